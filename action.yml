@@ -14,6 +14,9 @@ inputs:
   report_dir:
     description: Folder of the workspace that the report files go to.
     default: "."
+  endpoint:
+    description: Address of a `tactful serve` whose models to use. Its token goes in the step's TACTFUL_API_TOKEN variable.
+    default: ""
 
 outputs:
   status:

@@ -6,7 +6,11 @@ import sys
 from tactful.app.cli import main
 
 # The action's inputs arrive as variables. An empty one means its default.
-INPUTS = {"INPUT_POLICY": "--policy", "INPUT_REPORT_DIR": "--report-dir"}
+INPUTS = {
+    "INPUT_POLICY": "--policy",
+    "INPUT_REPORT_DIR": "--report-dir",
+    "INPUT_ENDPOINT": "--endpoint",
+}
 
 if __name__ == "__main__":
     options = [f"{option}={value}" for name, option in INPUTS.items() if (value := os.getenv(name))]

@@ -2,13 +2,13 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tactful.core.change import Change, FileChange, Fragment, Skipped
 from tactful.core.findings import Detection, Finding, Review
-from tactful.core.ports import Detector, Rewriter
+from tactful.core.ports import Models
 from tactful.extract import editing, skipping
 from tactful.extract.fragments import Extraction, from_file, from_message
 from tactful.policy import denied
@@ -57,9 +57,10 @@ def _digest(text: str) -> str:
 
 @dataclass(frozen=True)
 class Pipeline:
-    detector: Detector
-    rewriter: Rewriter | None
+    models: Mapping[str | None, Models]
+    """By the policy's name for an adapter. None is for the models as they ship."""
     rules: Rules
+    rewrites: bool = True
     edits: int = 0
     """How many of the gravest findings in files get an edit. Each costs parsing the file again."""
 
@@ -102,20 +103,24 @@ class Pipeline:
         )
 
     def read(self, fragments: Sequence[Fragment]) -> list[list[Detection]]:
-        """The detector's readings, with the allowed phrases of each fragment's path hidden."""
-        groups: defaultdict[tuple[str, ...], list[Fragment]] = defaultdict(list)
-        allows = [self.rules.settings(fragment.path).allow for fragment in fragments]
-        for fragment, allow in zip(fragments, allows, strict=True):
-            groups[allow].append(fragment)
+        """The detector's readings, with the adapter and allowed phrases of each one's path."""
+        groups: defaultdict[tuple[str | None, tuple[str, ...], float], list[Fragment]] = (
+            defaultdict(list)
+        )
+        settings = (self.rules.settings(fragment.path) for fragment in fragments)
+        keys = [(found.adapter, found.allow, found.thresholds.note) for found in settings]
+        for fragment, key in zip(fragments, keys, strict=True):
+            groups[key].append(fragment)
         readings = {
-            allow: iter(self.detector.detect(group, allow)) for allow, group in groups.items()
+            key: iter(self.models[key[0]].detector.detect(group, *key[1:]))
+            for key, group in groups.items()
         }
-        return [next(readings[allow]) for allow in allows]
+        return [next(readings[key]) for key in keys]
 
     def rewrite(self, fragment: Fragment, detection: Detection) -> str | None:
-        policy, allow = self.rules.policy, self.rules.settings(fragment.path).allow
-        text = denied.substitute(fragment, policy.deny, allow)
-        if self.rewriter is None or text is None:
+        policy, settings = self.rules.policy, self.rules.settings(fragment.path)
+        text = denied.substitute(fragment, policy.deny, settings.allow)
+        if not self.rewrites or text is None:
             return None
         if text != fragment.text:
             fragment = replace(fragment, text=text)
@@ -123,7 +128,8 @@ class Pipeline:
             if remaining is None or remaining[0].category == "denied":
                 return text
             detection = remaining[0]
-        return self.rewriter.rewrite(fragment, detection, policy.protect, allow)
+        rewriter = self.models[settings.adapter].rewriter
+        return rewriter.rewrite(fragment, detection, policy.protect, settings.allow)
 
     def _advised(self, finding: Finding, file: FileChange | None) -> Finding:
         rewrite = self.rewrite(finding.fragment, finding.detection)

@@ -10,30 +10,44 @@ from tactful.core.errors import InputError
 from tactful.core.findings import Finding, Review
 from tactful.pipeline import Pipeline
 from tactful.platforms.local import texts
-from tactful.policy.model import Policy
 
-PolicyPath = str | PathLike[str] | None
+OptionalPath = str | PathLike[str] | None
 
 
 def check_text(
-    text: str, kind: Kind = "comment", *, policy: PolicyPath = None, rewrite: bool = True
+    text: str,
+    kind: Kind = "comment",
+    *,
+    policy: OptionalPath = None,
+    adapter: OptionalPath = None,
+    rewrite: bool = True,
 ) -> Finding | None:
     """The finding on one text, or None if it is clean. Its spans index `text` as given."""
     if kind not in get_args(Kind):
         raise InputError(
             f"{kind!r} is not a kind of text", f"Use one of: {', '.join(get_args(Kind))}."
         )
-    review = _pipeline(policy, rewrite).review(Change(messages=[Message(kind, text)]))
+    review = _pipeline(policy, adapter, rewrite).review(Change(messages=[Message(kind, text)]))
     return next(iter(review.findings), None)
 
 
-def check_diff(diff: str | bytes, *, policy: PolicyPath = None, rewrite: bool = True) -> Review:
+def check_diff(
+    diff: str | bytes,
+    *,
+    policy: OptionalPath = None,
+    adapter: OptionalPath = None,
+    rewrite: bool = True,
+) -> Review:
     """The review of a unified diff, from its hunks alone. No file that it names is opened."""
-    pipeline = _pipeline(policy, rewrite)
+    pipeline = _pipeline(policy, adapter, rewrite)
     data = diff.encode(errors="replace") if isinstance(diff, str) else diff
     return pipeline.review(texts.from_diff(data, None, pipeline.screen))
 
 
-def _pipeline(policy: PolicyPath, rewrite: bool) -> Pipeline:
-    found = policies.local(Path.cwd(), fspath(policy)) if policy else policies.FoundPolicy(Policy())
+def _pipeline(policy: OptionalPath, adapter: OptionalPath, rewrite: bool) -> Pipeline:
+    folder = fspath(adapter) if adapter else None
+    if policy:
+        found = policies.local(Path.cwd(), fspath(policy), folder)
+    else:
+        found = policies.find(lambda _: None, None, folder)
     return wiring.pipeline(found, rewrite=rewrite)

@@ -22,6 +22,8 @@ atexit.register(gc.freeze)  # Spares a last collection over every imported modul
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # Between the first stage's small products, numpy's idle threads would spin on our cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -49,14 +51,25 @@ def _exit_code(text: str) -> int:
     return int(text)
 
 
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise ArgumentTypeError("must be a whole number above 0")
+    return int(text)
+
+
 def _parser() -> ArgumentParser:
     policy = ArgumentParser(add_help=False)
     policy.add_argument(
         "--policy", metavar="FILE", help="use this policy, not the repository's .tactful.yml"
     )
+    policy.add_argument("--adapter", metavar="DIR", help="use this team adapter, not the policy's")
+    models = ArgumentParser(add_help=False, parents=[policy])
+    models.add_argument(
+        "--endpoint", metavar="URL", help="use the models of a `tactful serve`, not local ones"
+    )
     output = ArgumentParser(add_help=False)
     output.add_argument("--output", metavar="FILE", help="write here, not to standard output")
-    common = ArgumentParser(add_help=False, parents=[policy, output])
+    common = ArgumentParser(add_help=False, parents=[models, output])
     common.add_argument(
         "--format", choices=["text", "json", "markdown", "sarif", "codequality"], default="text"
     )
@@ -95,6 +108,39 @@ def _parser() -> ArgumentParser:
         "--jsonl", metavar="FILE", help='{"text", "kind"} lines, or - for standard input'
     )
     text.add_argument("--kind", choices=get_args(Kind), default="comment")
+    text.add_argument(
+        "--explain", action="store_true", help="show what each word adds to the score"
+    )
+
+    fix = add("fix", parents=[models], help="step through findings, and apply rewrites to files")
+    fix.add_argument("paths", nargs="*", metavar="PATH", help="default: what the branch changes")
+    fix.add_argument("--base", metavar="REV", help="default: the default branch")
+    fix.add_argument("--yes", action="store_true", help="apply every rewrite without asking")
+    fix.set_defaults(rewrite=True)
+
+    serve = add("serve", parents=[policy], help="run the HTTP service and the webhook bot")
+    serve.add_argument("--host", default="127.0.0.1", help="any other needs TACTFUL_API_TOKEN")
+    serve.add_argument(
+        "--port", type=int, default=8080, metavar="N", help="0 takes a free one (8080)"
+    )
+    serve.add_argument("--adapters", metavar="FOLDER", help="adapters that a request can name")
+    for name, default, meaning in [
+        ("--queue", 64, "requests that may be in hand at once"),
+        ("--max-body", 10, "megabytes that a body may have"),
+        ("--grace", 20, "seconds to finish its work when stopped"),
+    ]:
+        serve.add_argument(
+            name, type=_positive, default=default, metavar="N", help=f"{meaning} ({default})"
+        )
+
+    adapter = add("adapter", help="show what team adapters change")
+    action = adapter.add_subparsers(dest="action", required=True, metavar="ACTION").add_parser
+    inspect = action("inspect", parents=[output], help="measure adapters, alone and together")
+    inspect.add_argument("folders", nargs="+", metavar="DIR")
+    listing = action("list", parents=[output], help="a catalogue, from the adapters' self-checks")
+    listing.add_argument("folder", metavar="FOLDER")
+    for command in (inspect, listing):
+        command.add_argument("--format", choices=["text", "json"], default="text")
 
     ci = add(
         "ci", parents=[common], help="in a GitHub or GitLab job: read, post and set the status"

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from tactful.app.policies import FoundPolicy
 from tactful.core.errors import InputError
-from tactful.core.findings import Review
+from tactful.core.findings import Contribution, Review
 from tactful.report import machine, terminal
 from tactful.report.escaping import printable, to_json
 from tactful.report.phrases import Phrases
 
+Words = list[Contribution] | None
 MAX_INPUT_BYTES = 200_000_000
 _JSON_FORMATS = {
     "json": machine.as_json,
@@ -32,24 +33,36 @@ def read_input(name: str) -> bytes:
     return data
 
 
-def render(review: Review, found: FoundPolicy, form: str, *, colour: bool = False) -> str:
+def render(
+    review: Review, found: FoundPolicy, form: str, *, colour: bool = False, words: Words = None
+) -> str:
+    """`words` explain a single text, in the formats `text` and `json`."""
     phrases = Phrases(found.policy.report.language)
+    if form == "json" and words is not None:
+        return to_json(
+            machine.as_json(review, phrases) | {"explanation": machine.as_words(words)}, indent=2
+        )
     if form in _JSON_FORMATS:
         return to_json(_JSON_FORMATS[form](review, phrases), indent=2)
     if form == "text":
-        return terminal.render(review, phrases, colour)
+        table = terminal.render_words(words, phrases) if words else ""
+        return table + terminal.render(review, phrases, colour)
 
     from tactful.report import markdown
 
     return markdown.render(review, markdown.Page(phrases, found.template))
 
 
-def deliver(review: Review, found: FoundPolicy, options: Namespace) -> int:
+def deliver(review: Review, found: FoundPolicy, options: Namespace, words: Words = None) -> int:
     """Write the review as the options ask, and return the exit code."""
-    wanted = sys.stdout.isatty() or os.environ.get("FORCE_COLOR")
-    colour = bool(wanted) and not os.environ.get("NO_COLOR") and not options.output
-    write(render(review, found, options.format, colour=colour), options.output)
+    colour = wants_colour() and not options.output
+    write(render(review, found, options.format, colour=colour, words=words), options.output)
     return {"pass": 0, "warn": int(options.warn_exit_code), "fail": 1}[review.status]
+
+
+def wants_colour() -> bool:
+    wanted = sys.stdout.isatty() or os.environ.get("FORCE_COLOR")
+    return bool(wanted) and not os.environ.get("NO_COLOR")
 
 
 def write(text: str, target: str | Path | None, *, append: bool = False) -> None:

@@ -1,7 +1,7 @@
 """Hide the parts of a fragment that are never judged."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from tactful.core import verbatim
 from tactful.core.text import phrase_pattern
@@ -49,7 +49,7 @@ def blank(text: str, kind: str, allow: tuple[str, ...] = ()) -> str:
     return _unjudged(kind, allow).sub(cover, text)
 
 
-@cache
+@lru_cache(256)
 def _unjudged(kind: str, allow: tuple[str, ...]) -> re.Pattern[str]:
     phrases = [phrase_pattern(phrase) for phrase in sorted(allow, key=len, reverse=True)]
     patterns = [*phrases, *_BY_KIND[kind], *([] if kind == "identifier" else _ANYWHERE)]

@@ -20,6 +20,10 @@ class ModelError(TactfulError):
     """A model folder is missing or damaged."""
 
 
+class AdapterError(TactfulError):
+    """A team adapter is missing, damaged, made for another model, or not accepted."""
+
+
 class PlatformError(TactfulError):
     """GitHub or GitLab did not do what was asked."""
 

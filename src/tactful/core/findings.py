@@ -38,6 +38,15 @@ class Detection:
 
 
 @dataclass(frozen=True)
+class Contribution:
+    """What one word does to its passage's log-odds. Above zero, it makes it look more toxic."""
+
+    span: Span
+    word: str
+    weight: float
+
+
+@dataclass(frozen=True)
 class Edit:
     """Whole lines of a file, and the lines to put in their place (without line ends)."""
 

@@ -1,7 +1,7 @@
 """What the pipeline needs from the models."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tactful.core.change import Fragment
 from tactful.core.findings import Detection, Thresholds
@@ -11,9 +11,12 @@ class Detector(Protocol):
     thresholds: Thresholds
 
     def detect(
-        self, fragments: Sequence[Fragment], allow: tuple[str, ...] = ()
+        self, fragments: Sequence[Fragment], allow: tuple[str, ...] = (), least: float = 0.0
     ) -> list[list[Detection]]:
-        """For each fragment, a reading of each of its passages, clean ones included."""
+        """For each fragment, a reading of each of its passages, clean ones included.
+
+        A passage that is plainly under the score `least` may get a quick estimate, without spans.
+        """
 
 
 class Rewriter(Protocol):
@@ -25,3 +28,8 @@ class Rewriter(Protocol):
         allow: tuple[str, ...] = (),
     ) -> str | None:
         """The whole text reworded, "" to advise deleting it, or None."""
+
+
+class Models(NamedTuple):
+    detector: Detector
+    rewriter: Rewriter

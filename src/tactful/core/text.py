@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from operator import eq
+from typing import NamedTuple
 
 Span = tuple[int, int]
 """Half-open character offsets."""
@@ -22,6 +23,14 @@ _SENTENCE_BREAK = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+class Splice(NamedTuple):
+    """A stretch of a text, and the words to put in its place."""
+
+    start: int
+    end: int
+    words: str
 
 
 def has_han(text: str) -> bool:

@@ -1,48 +1,66 @@
-"""Score fragments, each distinct passage once, on every core."""
+"""Score fragments, each distinct passage once."""
 
-import os
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from pathlib import Path
 
 from tactful.core.change import Fragment
-from tactful.core.findings import Detection
+from tactful.core.findings import Detection, Thresholds
 from tactful.core.text import Span, merge, overlaps, trim
 from tactful.detect.preparation import Passage, passages
-from tactful.inference.classifier import Classifier, Prediction
+from tactful.inference.adapter import Adapter
+from tactful.inference.cascade import Cascade, Question
+from tactful.inference.classifier import Prediction
 from tactful.inference.folder import ModelFolder
 
-_MAX_THREADS = 8
+PLENTIFUL = ("comment", "string", "identifier", "prose")
+"""The kinds that the first stage may clear. A change has few messages, and they all get read."""
 _LONGEST_WORD = 24
 _WORD = re.compile(r"[a-zA-Z0-9À-ɏ]+(?:[*'’@$!\u200b-\u200d]+[a-zA-Z0-9À-ɏ]+)*\**")
 _EDGE = ' \t\r\n,.;:!?_-()"“”，。；：！？、（）'
 
 
 class ModelDetector:
-    def __init__(self, folder: Path) -> None:
-        self._classifier = Classifier(ModelFolder(folder))
-        self._pool = ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1))
-        self.thresholds = self._classifier.thresholds
+    def __init__(self, path: Path) -> None:
+        folder = ModelFolder(path)
+        self._cascade = Cascade(folder)
+        self.thresholds = Thresholds(
+            *(folder.setting("thresholds", key) for key in ("note", "warn", "fail"))
+        )
+
+    def adapted(self, adapters: Sequence[Adapter]) -> "ModelDetector":
+        view = copy(self)
+        view._cascade = self._cascade.adapted(adapters)
+        return view
 
     def detect(
-        self, fragments: Sequence[Fragment], allow: tuple[str, ...] = ()
+        self, fragments: Sequence[Fragment], allow: tuple[str, ...] = (), least: float = 0.0
     ) -> list[list[Detection]]:
-        parts = [passages(fragment.text, fragment.kind, allow) for fragment in fragments]
-        inputs = {(passage.text, passage.is_remark) for part in parts for passage in part}
-        answers = self._pool.map(lambda item: self._classifier.predict(*item), inputs)
-        predictions = dict(zip(inputs, answers, strict=True))
+        """The first stage is tuned to the default thresholds, and stands aside for lower ones."""
+        quick = least >= self.thresholds.note
+        parts = [
+            [
+                (passage, Question(passage.text, passage.context, quick and kind in PLENTIFUL))
+                for passage in passages(text, kind, allow)
+            ]
+            for text, kind in ((fragment.text, fragment.kind) for fragment in fragments)
+        ]
+        questions = list(dict.fromkeys(question for part in parts for _, question in part))
+        answers = dict(zip(questions, self._cascade.answer(questions), strict=True))
         return [
             [
                 _detection(fragment, passage, found)
-                for passage in part
-                for found in predictions[passage.text, passage.is_remark]
+                for passage, question in part
+                for found in answers[question]
             ]
             for fragment, part in zip(fragments, parts, strict=True)
         ]
 
 
-def _detection(fragment: Fragment, passage: Passage, found: Prediction) -> Detection:
+def _detection(fragment: Fragment, passage: Passage, found: Prediction | float) -> Detection:
+    if isinstance(found, float):
+        return Detection(found, (), "venting", 1)
     whole = merge(passage.text, (_widen(passage.text, span) for span in found.spans))
     bare = [
         span for span in (trim(passage.text, span, _EDGE) for span in whole) if span[0] < span[1]

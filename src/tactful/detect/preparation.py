@@ -1,6 +1,5 @@
 """Turn a fragment into the passages that the model reads. Training uses the same passages."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,21 +11,19 @@ from tactful.core.text import (
     is_name,
     name_words,
     sentences,
-    trim,
     within,
 )
+from tactful.detect import disguises
+from tactful.inference.classifier import Context
 
 PASSAGE_LETTERS = 240
 """Sentences are read together up to this length. A Chinese character counts as three."""
-
-_SHOUT = re.compile(r"\b[A-Z]{4,}\b")
 
 
 @dataclass(frozen=True)
 class Passage:
     text: str
-    is_remark: bool
-    """Whether it is from a review, where people let more grumbling pass than in source."""
+    context: Context
     origins: Sequence[int]
     """For each character, its offset in the fragment."""
 
@@ -43,29 +40,35 @@ class Passage:
         ]
 
 
+def context_of(kind: str) -> Context:
+    return {"review": Context.REMARK, "identifier": Context.NAME}.get(kind, Context.SOURCE)
+
+
 def passages(text: str, kind: str, allow: tuple[str, ...] = ()) -> list[Passage]:
     visible = blank(text, kind, allow)
     if not has_words(visible):
         return []
-    is_remark = kind == "review"
-    start, end = trim(visible, (0, len(visible)))
-    if kind == "identifier" or is_name(visible[start:end]):
-        return [_spell_out(visible, is_remark)]
-    # A tokenizer trained on prose cuts SHOUTED words into meaningless pieces.
-    visible = _SHOUT.sub(lambda word: word[0].lower(), visible)
-    return [
-        Passage(visible[a:b], is_remark, range(a, b))
-        for a, b in _pack(visible)
-        if has_words(visible[a:b])
-    ]
+    context = context_of(kind)
+    if kind == "identifier":
+        return [_spell_out(visible, context)]
+    plain = disguises.plain_letters(visible)
+    if is_name(plain.strip()) and not disguises.gaps(plain):
+        return [_spell_out(visible, Context.NAME if len(name_words(visible)) > 1 else context)]
+    return [_joined(plain[a:b], context, a) for a, b in _pack(plain) if has_words(plain[a:b])]
 
 
-def _spell_out(name: str, is_remark: bool) -> Passage:
-    words = name_words(name)
+def _joined(text: str, context: Context, start: int) -> Passage:
+    if not (gaps := disguises.gaps(text)):
+        return Passage(text, context, range(start, start + len(text)))
+    kept = [at for at in range(len(text)) if at not in gaps]
+    letters = disguises.plain_letters("".join(text[at] for at in kept))
+    return Passage(letters, context, [start + at for at in kept])
+
+
+def _spell_out(name: str, context: Context) -> Passage:
+    words = name_words(name := disguises.latin_letters(name))
     text = " ".join("".join(letter.lower()[0] for letter in name[a:b]) for a, b in words)
-    return Passage(
-        text, is_remark, [at for start, end in words for at in range(start, end + 1)][:-1]
-    )
+    return Passage(text, context, [at for start, end in words for at in range(start, end + 1)][:-1])
 
 
 def _pack(text: str) -> list[Span]:

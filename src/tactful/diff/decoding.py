@@ -1,5 +1,6 @@
-"""Bytes to text."""
+"""Bytes to text, and back."""
 
+import codecs
 import re
 
 import chardet
@@ -22,5 +23,21 @@ _PLAIN_STRETCH = re.compile(rb"(?<=[ -~\s]{8})[ -~\s]{8,}(?=[ -~\s]{8})")
 
 
 def decode(data: bytes) -> str:
+    return data.decode(_encoding(data), "replace")
+
+
+def encode_like(data: bytes, text: str) -> bytes | None:
+    """`text` in the encoding of `data`. None if that would change or lose any other character."""
+    encoding, mark = _encoding(data), ""
+    if data.startswith(codecs.BOM_UTF16_BE):  # Python's `utf-16` writes the other byte order.
+        encoding, mark = "utf-16-be", "\ufeff"
+    try:
+        is_exact = (mark + decode(data)).encode(encoding) == data
+        return (mark + text).encode(encoding) if is_exact else None
+    except UnicodeEncodeError:
+        return None
+
+
+def _encoding(data: bytes) -> str:
     found = chardet.detect(_PLAIN_STRETCH.sub(b" ", data), include_encodings=_ENCODINGS)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    return found["encoding"] or "utf-8"

@@ -1,23 +1,28 @@
-"""The sanitizer's graphs: greedy decoding with a key-value cache."""
+"""The English sanitizer's graphs: a best-first search with a key-value cache."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from tactful.core.findings import Intent
 from tactful.core.text import Span
 from tactful.inference.folder import ModelFolder
 from tactful.inference.prompt import prompt_ids
 
 _MAX_INPUT_TOKENS = 110
 _ROOM_TO_GROW = 12
+_BRANCHES = 3
 
 
-@dataclass(frozen=True)
-class Generation:
-    text: str
-    confidence: float
-    """The probability that the model gives to this very text."""
+@dataclass(frozen=True, order=True)
+class _Branch:
+    doubt: float
+    """One less the probability of these tokens."""
+    tokens: tuple[int, ...]
+    feed: dict[str, Any] = field(compare=False)
 
 
 class Generator:
@@ -34,35 +39,44 @@ class Generator:
             for past in self._decoder.get_inputs()
             if past.name.startswith("past_key_values")
         }
-        self.least_confidence: float = folder.setting("thresholds", "confidence")
+        self._least: float = folder.setting("confidence", "en")
 
-    def generate(self, text: str, spans: Sequence[Span]) -> Generation | None:
-        """None if the text is too long or cannot be spelled, or the output never ends."""
-        ids = np.array([prompt_ids(self._tokenizer, text, spans)], np.int64)
+    def generate(self, text: str, spans: Sequence[Span], intent: Intent) -> Iterator[str]:
+        """The greedy text first. Each later one follows the likeliest turn not yet taken."""
+        ids = np.array([prompt_ids(self._tokenizer, text, spans, intent)], np.int64)
         if ids.size > _MAX_INPUT_TOKENS:
-            return None
+            return
         mask = np.ones_like(ids)
         (states,) = self._encoder.run(None, {"input_ids": ids, "attention_mask": mask})
-        feed = {
-            "encoder_hidden_states": states,
-            "encoder_attention_mask": mask,
-            **self._empty_cache,
+        feed = {"encoder_hidden_states": states, "encoder_attention_mask": mask}
+        branches = [_Branch(0.0, (self._start,), feed | self._empty_cache)]
+        while branches:
+            branch: _Branch | None = heapq.heappop(branches)
+            while branch and branch.tokens[-1] != self._end:
+                is_endless = len(branch.tokens) > ids.size + _ROOM_TO_GROW
+                turns = [] if is_endless else self._step(branch)
+                branch = turns[0] if turns else None
+                for other in turns[1:]:
+                    heapq.heappush(branches, other)
+            if branch:
+                yield self._tokenizer.decode(branch.tokens).strip()
+
+    def _step(self, branch: _Branch) -> list[_Branch]:
+        """The continuations that are likely enough, the best first."""
+        has_cache = len(branch.tokens) > 1
+        feed = branch.feed | {
+            "input_ids": np.array([branch.tokens[-1:]], np.int64),
+            "use_cache_branch": np.array([has_cache]),
         }
-        tokens, confidence = [self._start], 1.0
-        for step in range(ids.size + _ROOM_TO_GROW):
-            feed["input_ids"] = np.array([tokens[-1:]], np.int64)
-            feed["use_cache_branch"] = np.array([step > 0])
-            logits, *cache = self._decoder.run(self._outputs, feed)
-            for name, value in zip(self._outputs[1:], cache, strict=True):
-                # What attends to the input is computed at the first step only.
-                if step == 0 or ".decoder." in name:
-                    feed[name.replace("present", "past_key_values")] = value
-            scores = logits[0, -1]
-            token = int(scores.argmax())
-            confidence /= float(np.exp(scores - scores[token]).sum())
-            if token == self._end:
-                return Generation(self._tokenizer.decode(tokens[1:]).strip(), confidence)
-            if token == self._unknown:
-                break
-            tokens.append(token)
-        return None
+        logits, *cache = self._decoder.run(self._outputs, feed)
+        for name, value in zip(self._outputs[1:], cache, strict=True):
+            # What attends to the input is computed at the first step only.
+            if not has_cache or ".decoder." in name:
+                feed[name.replace("present", "past_key_values")] = value
+        chances = np.exp(logits[0, -1] - logits.max())
+        chances *= (1 - branch.doubt) / chances.sum()
+        return sorted(
+            _Branch(1 - float(chances[token]), (*branch.tokens, token), feed)
+            for token in np.flatnonzero(chances >= self._least).tolist()
+            if token != self._unknown
+        )[:_BRANCHES]

@@ -135,7 +135,7 @@ class Api(ABC):
         status = response.status
         if status < 300:
             return response
-        said = response.message.replace(self._endpoint.token, "***")
+        said = response.message.replace(self._endpoint.token or "***", "***")
         cause = f"{self.name} answered {status} to {what}: {said}"
         if status >= 500 or status in (408, 409):
             raise UnavailableError(cause, "This usually passes: run the job again.")

@@ -9,6 +9,7 @@ from tactful.core.findings import Edit, Status
 
 MARKER = "<!-- tactful:"
 """Opens every comment of ours. Anyone can type it, so the author must match too."""
+Progress = Status | Literal["pending"]
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,6 @@ class Target:
 
     source: Source
     forum: Forum | None = None
-    set_status: Callable[[str, Status, str, str], bool] | None = None
+    set_status: Callable[[str, Progress, str, str], bool] | None = None
     """Takes a commit, its status, a title and a summary. False if the token may not."""
     may_comment: bool = True

@@ -1,5 +1,6 @@
 """Read a policy, and say exactly what is wrong with a bad one."""
 
+import re
 from difflib import get_close_matches
 from itertools import count
 from typing import Any
@@ -17,7 +18,7 @@ MAX_VALUES = 20_000
 Place = tuple[str | int, ...]
 
 _ADAPTER = TypeAdapter(Policy)
-_CHOICES = {"categories", "kinds", "comment", "language", "level"}
+_CHOICES = {"categories", "kinds", "comment", "language", "level", "accept"}
 _SEE = "`tactful policy --schema` describes every key."
 _PLAIN_WORDS = {
     "tuple_type": 'must be a list, such as ["a", "b"]',
@@ -26,7 +27,6 @@ _PLAIN_WORDS = {
     "string_type": "must be text (put it in quotes)",
     "string_too_short": "must not be empty",
     "missing": "is missing",
-    "none_required": "must be null, because this release cannot apply team adapters",
 }
 
 
@@ -56,12 +56,14 @@ def load(text: str, name: str) -> Policy:
         raise PolicyError(f"{name} is not YAML text, or is nested too deeply", _SEE) from error
     except ValidationError as error:
         raise reader.explain(error.errors()[0]) from error
+    except (ValueError, OverflowError) as error:
+        raise PolicyError(f"{name} has an escape that is no character", "Remove it.") from error
     patterns: dict[Place, tuple[str, ...]] = {("exclude",): policy.exclude}
     patterns |= {("overrides", at, "paths"): item.paths for at, item in enumerate(policy.overrides)}
     for place, lines in patterns.items():
         try:
             GitIgnoreSpec.from_lines(lines)
-        except ValueError as error:
+        except (ValueError, re.error) as error:
             raise reader.error(
                 place, f"has a bad pattern ({error})", "Use gitignore syntax."
             ) from error
@@ -108,7 +110,9 @@ class _Reader:
     def explain(self, detail: ErrorDetails) -> PolicyError:
         place = detail["loc"]
         if detail["type"] == "unexpected_keyword_argument" or place[-1:] == ("[key]",):
-            place = tuple(part for part in place if part != "[key]")
+            place = (
+                place[:-1] if place[-1] == "[key]" and detail["type"] == "literal_error" else place
+            )
             return self.error(place, "is not a key", _nearest(str(place[-1]), _names(place[:-1])))
         if detail["type"] == "literal_error":
             given = str(detail["input"])[:60]

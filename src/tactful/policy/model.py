@@ -9,6 +9,8 @@ from tactful.core.findings import Category, Level
 POLICY_FILES = (".tactful.yml", ".tactful.yaml")
 
 Cap = Literal["off", "note", "warn", "fail"]
+Risk = Literal["missed-threats", "missed-discrimination", "false-alarms"]
+NO_ADAPTER = "off"
 
 
 def _score() -> Any:
@@ -59,6 +61,8 @@ class Tuning(_Section):
     """The highest level for each kind of text."""
     allow: tuple[str, ...] = ()
     """Phrases that are never judged. The rest of their fragment still is."""
+    adapter: str | None = None
+    """The folder of a team adapter, from the policy's folder. `off` turns an earlier one off."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,5 +102,10 @@ class Policy(Tuning):
     override_label: str = "tactful-ok"
     """The label that makes a pull or merge request pass."""
     report: ReportOptions = ReportOptions()
-    adapter: None = None
-    """Reserved for a team adapter, which this release cannot apply."""
+    accept: tuple[Risk, ...] = ()
+    """The risks that an adapter's self-check may find without the adapter being refused."""
+
+    @property
+    def adapters(self) -> list[str]:
+        named = (tuning.adapter for tuning in (self, *self.overrides))
+        return list(dict.fromkeys(name for name in named if name and name != NO_ADAPTER))

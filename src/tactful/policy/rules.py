@@ -8,7 +8,7 @@ from tactful.core.change import OWN_FILE, Fragment, Message, Skipped
 from tactful.core.findings import LEVELS, Detection, Finding, Level, Status, Thresholds
 from tactful.core.text import is_name, merge
 from tactful.policy import denied
-from tactful.policy.model import POLICY_FILES, Cap, Policy, Scores, Tuning
+from tactful.policy.model import NO_ADAPTER, POLICY_FILES, Cap, Policy, Scores, Tuning
 
 _CAPS: Sequence[Cap] = get_args(Cap)
 
@@ -21,11 +21,16 @@ class Settings:
     caps: dict[str, Cap]
     """By category and by kind."""
     allow: tuple[str, ...] = ()
+    adapter: str | None = None
 
     def tuned(self, tuning: Tuning) -> "Settings":
         caps = dict([*self.caps.items(), *tuning.categories.items(), *tuning.kinds.items()])
+        adapter = None if tuning.adapter == NO_ADAPTER else tuning.adapter or self.adapter
         return Settings(
-            _thresholds(self.thresholds, tuning.thresholds), caps, self.allow + tuning.allow
+            _thresholds(self.thresholds, tuning.thresholds),
+            caps,
+            self.allow + tuning.allow,
+            adapter,
         )
 
 

@@ -1,9 +1,10 @@
 """Reports for programs: Tactful's own JSON, SARIF, GitLab Code Quality and workflow commands."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote as quote_url
 
-from tactful.core.findings import Finding, Review
+from tactful.core.findings import Contribution, Finding, Review
 from tactful.report.escaping import printable
 from tactful.report.phrases import Phrases
 from tactful.report.quoting import quote
@@ -48,6 +49,10 @@ def _record(finding: Finding, phrases: Phrases) -> dict[str, Any]:
         "reason": phrases.reason(finding),
         "rewrite": finding.rewrite,
     }
+
+
+def as_words(words: Sequence[Contribution]) -> list[dict[str, Any]]:
+    return [{"word": w.word, "span": list(w.span), "contribution": w.weight} for w in words]
 
 
 def as_sarif(review: Review, phrases: Phrases) -> dict[str, Any]:

@@ -7,6 +7,9 @@ from tactful.core.assets import TEMPLATES
 from tactful.core.change import Fragment
 from tactful.core.findings import LEVELS, Finding, Review
 
+UNSURE = 0.8
+"""A finding with a lower score is wrong too often to act on unread."""
+
 
 class Phrases:
     def __init__(self, language: str = "en") -> None:
@@ -60,12 +63,17 @@ class Phrases:
         return self.say("confidence", percent=min(ceiling, int(finding.detection.score * 100)))
 
     def reason(self, finding: Finding) -> str:
-        return self.say("reason", finding.detection.category)
+        reason = self.say("reason", finding.detection.category)
+        return self.say("unsure", reason=reason) if finding.detection.score < UNSURE else reason
 
     def advice(self, finding: Finding, rewrite: str | None) -> str:
         """What to do. `rewrite` is the part of the finding's rewrite that is shown."""
         if rewrite is None:
-            return self.say("advice", finding.detection.category)
+            found = finding.detection
+            advice = self.say("advice", found.category)
+            if found.intent == "none" or finding.fragment.kind == "identifier":
+                return advice
+            return self.say("advice_by_intent", found.intent, advice=advice)
         if not rewrite:
             return self.say("delete_sentence" if finding.rewrite else "delete")
         return self.say("rename" if finding.fragment.kind == "identifier" else "try")

@@ -1,5 +1,6 @@
-"""Rewrites that only take words out, for what the English sanitizer cannot read."""
+"""Rewrites that only take words out."""
 
+import keyword
 import re
 from collections.abc import Sequence
 
@@ -14,19 +15,37 @@ _EXPLETIVE = re.compile(
     r" ?(?=\w)",
     re.IGNORECASE,
 )
+_RESERVED = frozenset(
+    """and as assert async await bool break case catch char class const continue def default delete
+    do double else enum export extends false final float fn for from func function global go if
+    import in int interface is lambda let long loop match new nil none not null or package pass
+    private public raise return self short static struct super switch this throw true try type var
+    void while with yield""".split()  # noqa: SIM905
+)
+"""Keywords of the common languages, which no name can be."""
+_NEGATORS = ("no", "not", "non", "un", "less")
 
 
 def from_name(name: str, spans: Sequence[Span]) -> str | None:
     """The name without its marked words, in the same casing. None if no valid name is left."""
     words = name_words(name)
-    kept = [name[start:end] for start, end in words if not overlaps((start, end), spans)]
-    if not kept or kept[0].isdigit():
+    kept = [at for at, word in enumerate(words) if not overlaps(word, spans)]
+    negated = (name[slice(*words[at])].lower() in _NEGATORS and at + 1 not in kept for at in kept)
+    if not kept or any(negated):
         return None
-    prefix, suffix = name[: words[0][0]], name[words[-1][1] :]
-    separator = next((mark for mark in "_-" if mark in name[words[0][0] : words[-1][1]]), "")
-    if not separator and name[words[0][0]].islower():
-        kept[0] = kept[0].lower()
-    return prefix + separator.join(kept) + suffix
+    shorter = name[: words[0][0]]
+    for previous, at in zip([None, *kept], kept, strict=False):
+        word = name[slice(*words[at])]
+        gap = "" if previous is None else name[words[previous][1] : words[previous + 1][0]]
+        replaced = name[slice(*words[0 if previous is None else previous + 1])]
+        is_camel = not name[words[at - 1][1] : words[at][0]]
+        shorter += gap + (word.lower() if replaced[0].islower() and is_camel else word)
+    shorter += name[words[-1][1] :]
+    return (
+        None
+        if shorter[0].isdigit() or keyword.iskeyword(shorter) or shorter in _RESERVED
+        else shorter
+    )
 
 
 def from_chinese(sentence: str, spans: Sequence[Span]) -> str | None:

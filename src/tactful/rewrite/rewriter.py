@@ -1,35 +1,54 @@
-"""Reword the sentences that hold a span, and offer the result only if it passes every check."""
+"""Reword the sentences that hold a span, each with the first candidate that passes every check."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from tactful.core.change import Fragment
 from tactful.core.findings import Detection
 from tactful.core.ports import Detector
-from tactful.core.text import Span, has_han, is_name, name_words, split_at, within
+from tactful.core.text import has_han, is_name, name_words, phrase_pattern, split_at, within
 from tactful.inference.folder import ModelFolder
-from tactful.inference.generator import Generator
 from tactful.rewrite import deletion
-from tactful.rewrite.checks import is_faithful
-from tactful.rewrite.masking import mask, passages, protected
-from tactful.rewrite.splicing import respace, splice
+from tactful.rewrite.checks import passes
+from tactful.rewrite.chinese import Chinese
+from tactful.rewrite.english import English
+from tactful.rewrite.masking import Passage, protected, windows
+from tactful.rewrite.remote import Remote
+from tactful.rewrite.splicing import splice
 
 _MAX_SPANS = 10
-_DETERMINER = re.compile(r"(?:what|which|some|an?|the|this|that|your)\s+(?=\S)", re.IGNORECASE)
+
+
+class Sanitizers:
+    """Each is loaded at the first finding in its language, so a clean change pays for neither."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cached_property
+    def english(self) -> English:
+        return English(ModelFolder(self._folder))
+
+    @cached_property
+    def chinese(self) -> Chinese:
+        return Chinese(ModelFolder(self._folder))
 
 
 class ModelRewriter:
-    def __init__(self, folder: Path, detector: Detector) -> None:
-        self._folder = folder
-        self._detector = detector
-
-    @cached_property
-    def _generator(self) -> Generator:
-        """Loaded at the first finding, so that a clean change never pays for it."""
-        return Generator(ModelFolder(self._folder))
+    def __init__(
+        self,
+        sanitizers: Sanitizers,
+        detector: Detector,
+        remote: Remote | None = None,
+        tries: int | None = None,
+    ) -> None:
+        """`tries` limits the candidates for each passage."""
+        self._sanitizers, self._detector = sanitizers, detector
+        self._remote, self._tries = remote, tries
 
     def rewrite(
         self,
@@ -40,44 +59,38 @@ class ModelRewriter:
     ) -> str | None:
         text = fragment.text
         if fragment.kind == "identifier" or (is_name(text) and len(name_words(text)) > 1):
-            candidate = deletion.from_name(text, detection.spans)
-            if candidate and protected(text, protect) - protected(candidate, protect):
+            name = deletion.from_name(text, detection.spans)
+            terms = (re.compile(phrase_pattern(term)).search for term in protect)
+            if not name or name == text or any(find(text) and not find(name) for find in terms):
                 return None
-        else:
-            candidate = self._prose(text, detection, [*protect, *allow])
-        if candidate is None or candidate == text:
-            return None
-        (readings,) = self._detector.detect([replace(fragment, text=candidate)], allow)
-        if any(reading.score >= self._detector.thresholds.note for reading in readings):
-            return None
-        return candidate
-
-    def _prose(self, text: str, detection: Detection, protect: Sequence[str]) -> str | None:
+            return name if self._is_clean(fragment, name, allow) else None
         if len(detection.spans) > _MAX_SPANS:
             return None
-        windows = passages(text, detection.spans)
-        parts = split_at(text, windows)
-        for index, window in enumerate(windows):
-            source, spans = parts[2 * index + 1], within(detection.spans, window)
-            if has_han(source):
-                candidate = deletion.from_chinese(source, spans)
+        found = windows(text, detection.spans)
+        parts = split_at(text, found)
+        for index, window in enumerate(found):
+            spans = tuple(within(detection.spans, window))
+            passage = Passage(parts[2 * index + 1], spans, detection.intent, (*protect, *allow))
+            for candidate in islice(self._candidates(passage), self._tries):
+                # Only a text that makes no point at all may go whole.
+                if not candidate and passage.text == text.strip() and passage.intent != "none":
+                    continue
+                if passes(passage, candidate) and self._is_clean(fragment, candidate, allow):
+                    parts[2 * index + 1] = candidate
+                    break
             else:
-                candidate = self._english(source, spans, protect)
-            if candidate is None or protected(source, protect) - protected(candidate, protect):
                 return None
-            parts[2 * index + 1] = candidate
-        return splice(parts)
+        whole = splice(parts)
+        if protected(whole, protect) != protected(text, protect):
+            return None  # A passage ended inside an item, such as a code span with a full stop.
+        return whole if whole in parts or self._is_clean(fragment, whole, allow) else None
 
-    def _english(self, source: str, spans: list[Span], protect: Sequence[str]) -> str | None:
-        """If the first try fails, the model is shown the offence without its "what" or "this"."""
-        narrow = [
-            (m.end(), b) if (m := _DETERMINER.match(source, a, b)) else (a, b) for a, b in spans
-        ]
-        for marked in dict.fromkeys([tuple(spans), tuple(narrow)]):
-            masked = mask(source, marked, protect)
-            generated = masked.spans and self._generator.generate(masked.text, masked.spans)
-            if not generated or generated.confidence < self._generator.least_confidence:
-                continue
-            if is_faithful(masked, generated.text):
-                return masked.restore(respace(masked.text, generated.text))
-        return None
+    def _candidates(self, passage: Passage) -> Iterator[str]:
+        if self._remote:
+            yield from self._remote.candidates(passage)
+        sanitizer = self._sanitizers.chinese if has_han(passage.text) else self._sanitizers.english
+        yield from sanitizer.candidates(passage)
+
+    def _is_clean(self, fragment: Fragment, text: str, allow: tuple[str, ...]) -> bool:
+        (readings,) = self._detector.detect([replace(fragment, text=text)], allow)
+        return all(reading.score < self._detector.thresholds.note for reading in readings)

@@ -42,7 +42,7 @@ def github_api(variables: Variables, url: str | None = None) -> "GitHubApi":
             "There is no GitHub token", "Set the action's `github_token` input, or GITHUB_TOKEN."
         )
     return GitHubApi(
-        _endpoint(
+        endpoint(
             variables, url or variables.get("GITHUB_API_URL") or "https://api.github.com", token
         )
     )
@@ -77,7 +77,7 @@ def gitlab_api(variables: Variables, url: str | None = None) -> "GitLabApi":
             "Set TACTFUL_TOKEN to a token with the `api` scope.",
         )
     url = url or _first(variables, "CI_API_V4_URL", "CI_SERVER_URL") or "https://gitlab.com"
-    return GitLabApi(_endpoint(variables, url, token))
+    return GitLabApi(endpoint(variables, url, token))
 
 
 def gitlab_target(variables: Variables) -> Target:
@@ -120,7 +120,7 @@ def _gitlab_checkout(variables: Variables, checkout: Repository) -> Target:
     return Target(CheckoutSource(checkout, request, project_url, remote, default_branch, is_cut))
 
 
-def _endpoint(variables: Variables, url: str, token: str) -> Endpoint:
+def endpoint(variables: Variables, url: str, token: str) -> Endpoint:
     ca_file = _ca_file(variables)
     timeout = variables.get("TACTFUL_TIMEOUT") or "30"
     if ca_file and not Path(ca_file).is_file():

@@ -10,6 +10,7 @@ from tactful.app import policies, wiring
 from tactful.app.ci import planning
 from tactful.app.policies import FoundPolicy
 from tactful.core.errors import (
+    AdapterError,
     ForbiddenError,
     PlatformError,
     PolicyError,
@@ -45,29 +46,44 @@ class Outcome:
     """Why the review could not be published in full."""
 
 
-def check(target: Target, policy_name: str | None, *, rewrite: bool) -> Outcome:
+def check(
+    target: Target,
+    policy_name: str | None = None,
+    adapter: str | None = None,
+    *,
+    rewrite: bool = True,
+    endpoint: str | None = None,
+) -> Outcome:
     """If the run cannot finish, it tries to say so on the commit, where an older pass may stand."""
     request = target.source.request()
     try:
-        found = _trusted_policy(target, policy_name)
+        found = _trusted_policy(target, policy_name, adapter)
         pipeline = replace(
-            wiring.pipeline(found, rewrite=rewrite), edits=planning.MAX_LINE_COMMENTS
+            wiring.pipeline(found, rewrite=rewrite, endpoint=endpoint),
+            edits=planning.MAX_LINE_COMMENTS,
         )
         return _until_at_rest(target, request, found, pipeline)
-    except TactfulError as error:
+    except Exception as error:
+        cause = str(error) if isinstance(error, TactfulError) else type(error).__name__
         if target.set_status:
             with suppress(PlatformError):
-                target.set_status(request.head, "fail", "Could not run", code(str(error)[:600]))
+                target.set_status(request.head, "fail", "Could not run", code(cause[:600]))
         raise
 
 
-def _trusted_policy(target: Target, name: str | None) -> FoundPolicy:
+def _trusted_policy(target: Target, name: str | None, adapter: str | None) -> FoundPolicy:
     """Only a file outside the workspace is read from disk: the workspace is the author's."""
-    if name and (path := Path(name)).is_absolute():
-        if not path.is_relative_to(Path.cwd()):
-            return policies.local(Path.cwd(), name)
-        name = path.relative_to(Path.cwd()).as_posix()
-    return policies.find(target.source.trusted_file, name and posixpath.normpath(name))
+
+    def read(name: str) -> bytes | None:
+        path = Path(posixpath.normpath(name))
+        if path.is_absolute() and not path.is_relative_to(Path.cwd()):
+            return policies.on_disk(Path.cwd())(name)
+        return target.source.trusted_file(in_repository(name))
+
+    def in_repository(name: str) -> str:
+        return posixpath.normpath(name).removeprefix(f"{Path.cwd()}/")
+
+    return policies.find(read, name and in_repository(name), adapter, read)
 
 
 def _until_at_rest(
@@ -159,8 +175,9 @@ def _with_policy_edit(
         return review, []
     name = found.name if found.name not in POLICY_FILES else None
     try:
-        policies.find(partial(target.source.proposed_file, request), name)
-    except PolicyError as error:
+        proposed = policies.find(partial(target.source.proposed_file, request), name)
+        wiring.check_fit(proposed.adapters.values())
+    except (PolicyError, AdapterError) as error:
         notice = f"{phrases.say('policy_invalid')} {code(str(error)[:600])}"
         return replace(review, status="fail" if review.status == "fail" else "warn"), [notice]
     return review, [phrases.say("policy_changed")]

@@ -9,6 +9,7 @@ from tactful.core.change import Change, Screen
 from tactful.core.errors import InputError
 from tactful.platforms.local import changes, texts
 from tactful.platforms.local.git import Repository
+from tactful.report.phrases import Phrases
 
 
 def run(options: Namespace) -> int:
@@ -21,10 +22,10 @@ def run(options: Namespace) -> int:
     bare = repository is not None and changes.is_bare(repository)
     root = repository.path if repository else policies.project_root(Path.cwd())
     if repository and bare and not options.policy:
-        found = policies.find(partial(repository.file, "HEAD"))
+        found = policies.find(partial(repository.file, "HEAD"), None, options.adapter)
     else:
-        found = policies.local(root, options.policy)
-    pipeline = wiring.pipeline(found, root, rewrite=options.rewrite)
+        found = policies.local(root, options.policy, options.adapter)
+    pipeline = wiring.pipeline(found, root, rewrite=options.rewrite, endpoint=options.endpoint)
     if repository is None:
         change = _from_file(options, root, pipeline.screen)
     elif options.staged:
@@ -33,7 +34,15 @@ def run(options: Namespace) -> int:
         change = changes.between(repository, options.base, options.head or "HEAD", pipeline.screen)
     else:
         change = changes.working_tree(repository, options.base, pipeline.screen)
-    return output.deliver(pipeline.review(progress.tracked(change)), found, options)
+    code = output.deliver(review := pipeline.review(progress.tracked(change)), found, options)
+    if (
+        review.status == "fail"
+        and options.format == "text"
+        and (options.staged or options.commit_msg)
+    ):
+        hint = "hook_staged" if options.staged else "hook_message"
+        output.log(Phrases(found.policy.report.language).say(hint, file=options.commit_msg))
+    return code
 
 
 def _from_file(options: Namespace, root: Path, screen: Screen) -> Change:

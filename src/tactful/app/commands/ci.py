@@ -29,7 +29,9 @@ def run(options: Namespace) -> int:
         artifacts.set_outputs(os.environ, Review("pass", ()), {})
         return 0
 
-    outcome = check(target, options.policy, rewrite=options.rewrite)
+    outcome = check(
+        target, options.policy, options.adapter, rewrite=options.rewrite, endpoint=options.endpoint
+    )
     paths = artifacts.save_reports(folder, outcome, on_github=on_github)
     code = output.deliver(outcome.review, outcome.found, options)
     if on_github:

@@ -15,7 +15,7 @@ def run(options: Namespace) -> int:
     if options.schema:
         output.write(to_json(loading.schema(), indent=2), options.output)
         return 0
-    found = policies.local(policies.project_root(Path.cwd()), options.policy)
+    found = policies.local(policies.project_root(Path.cwd()), options.policy, options.adapter)
     settings = wiring.pipeline(found).rules.settings(None)
     values = loading.dump(found.policy)
     values["thresholds"] = asdict(settings.thresholds)

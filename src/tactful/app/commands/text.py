@@ -7,32 +7,38 @@ from pathlib import Path
 from typing import Any, get_args
 
 from tactful.app import output, policies, wiring
+from tactful.app.results import fragment_of, of_texts
 from tactful.core.change import Change, Fragment, Kind, Message
 from tactful.core.errors import InputError
-from tactful.core.findings import Detection
+from tactful.core.findings import Contribution
+from tactful.detect.explanation import explain
 from tactful.diff.decoding import decode
-from tactful.extract.fragments import from_message
 from tactful.pipeline import Pipeline
+from tactful.report import machine
 from tactful.report.escaping import to_json
 
 _BATCH = 2000
 
 
 def run(options: Namespace) -> int:
-    found = policies.local(policies.project_root(Path.cwd()), options.policy)
-    pipeline = wiring.pipeline(found, rewrite=options.rewrite)
+    found = policies.local(policies.project_root(Path.cwd()), options.policy, options.adapter)
+    pipeline = wiring.pipeline(found, rewrite=options.rewrite, endpoint=options.endpoint)
+    if options.explain and options.format not in ("text", "json"):
+        raise InputError(
+            f"--explain does not go with --format {options.format}", "Use text or json."
+        )
     if options.jsonl is None:
         text = decode(output.read_input("-")) if options.text == "-" else options.text
-        return output.deliver(
-            pipeline.review(Change(messages=[Message(options.kind, text)])), found, options
-        )
+        message = Message(options.kind, text)
+        words = _explained(pipeline, fragment_of(message)) if options.explain else None
+        return output.deliver(pipeline.review(Change(messages=[message])), found, options, words)
     fragments = list(_fragments(options.jsonl, options.kind))
     output.write("", options.output)
     for start in range(0, len(fragments), _BATCH):
         batch = fragments[start : start + _BATCH]
-        results = (
-            _result(pipeline, *pair) for pair in zip(batch, pipeline.read(batch), strict=True)
-        )
+        results = of_texts(pipeline, batch)
+        for fragment, result in zip(batch, results, strict=True) if options.explain else ():
+            result["explanation"] = machine.as_words(_explained(pipeline, fragment))
         output.write("".join(map(to_json, results)), options.output, append=True)
     return 0
 
@@ -57,20 +63,9 @@ def _fragments(name: str, default_kind: Kind) -> Iterator[Fragment]:
                 f"{name}, line {number}: {kind!r} is not a kind",
                 f"Use one of: {', '.join(get_args(Kind))}.",
             )
-        yield next(iter(from_message(Message(kind, row["text"])).fragments), Fragment("", kind))
+        yield fragment_of(Message(kind, row["text"]))
 
 
-def _result(pipeline: Pipeline, fragment: Fragment, readings: list[Detection]) -> dict[str, Any]:
-    detection, level = pipeline.rules.assess(fragment, readings) or (None, None)
-    score = (
-        detection.score if detection else max((reading.score for reading in readings), default=0.0)
-    )
-    return {
-        "toxic": detection is not None,
-        "score": round(score, 4),
-        "spans": detection.spans if detection else [],
-        "category": detection and detection.category,
-        "severity": detection and detection.severity,
-        "level": level,
-        "rewrite": detection and pipeline.rewrite(fragment, detection),
-    }
+def _explained(pipeline: Pipeline, fragment: Fragment) -> list[Contribution]:
+    settings = pipeline.rules.settings(None)
+    return explain(pipeline.models[settings.adapter].detector, fragment, settings.allow)

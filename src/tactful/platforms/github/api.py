@@ -8,6 +8,14 @@ from github import Auth, Github
 from tactful.platforms.http import Api, Endpoint, Response
 
 
+class _Bearer(Auth.Token):
+    """An App's own token is accepted only under this scheme, and every other token is too."""
+
+    @property
+    def token_type(self) -> str:
+        return "Bearer"
+
+
 class GitHubApi(Api):
     name = "GitHub"
     permissions = "Give the job `contents: read`, `pull-requests: write` and `checks: write`."
@@ -15,7 +23,7 @@ class GitHubApi(Api):
     def __init__(self, endpoint: Endpoint) -> None:
         # PyGithub's retries can post a comment twice, and its pacing sleeps on reads.
         self._requester = Github(
-            auth=Auth.Token(endpoint.token),
+            auth=_Bearer(endpoint.token),
             base_url=endpoint.url,
             timeout=endpoint.timeout,
             verify=endpoint.ca_file or True,

@@ -48,7 +48,7 @@ def target(
             return pull(number, check)
         case "issue_comment", _:
             return "The comment is not on a pull request."
-        case "workflow_run", {"workflow_run": run}:
+        case ("workflow_run", {"workflow_run": run}) | ("check_run", {"check_run": run}):
             number = _pull_of_run(api, repository, run)
             return (
                 pull(number, check)
@@ -79,7 +79,7 @@ def target(
 
 def _pull_of_run(api: GitHubApi, repository: str, run: dict[str, Any]) -> int | None:
     """A run from a fork lists no pull requests, and nothing that it made is trusted."""
-    head_repository = (run.get("head_repository") or {}).get("full_name")
+    head_repository = (run.get("head_repository") or {}).get("full_name", repository)
     for pull in api.pages(
         f"/repos/{repository}/pulls", state="open", sort="updated", direction="desc"
     ):

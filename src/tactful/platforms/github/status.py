@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 
 from tactful.core.errors import ForbiddenError, NotFoundError
-from tactful.core.findings import Status
 from tactful.platforms.github.api import GitHubApi
+from tactful.platforms.interface import Progress
 
-_CONCLUSIONS = {"pass": "success", "warn": "neutral", "fail": "failure"}
+_RUNS = {
+    "pass": {"status": "completed", "conclusion": "success"},
+    "warn": {"status": "completed", "conclusion": "neutral"},
+    "fail": {"status": "completed", "conclusion": "failure"},
+    "pending": {"status": "queued"},
+}
+_STATES = {"pass": "success", "warn": "success", "fail": "failure", "pending": "pending"}
 _MAX_DESCRIPTION = 140
 
 
@@ -18,19 +24,18 @@ class Check:
     commit: str | None = None
     """The commit to mark, if not the one that was read."""
 
-    def set(self, head: str, status: Status, title: str, summary: str) -> bool:
+    def set(self, head: str, status: Progress, title: str, summary: str) -> bool:
         """False if the token may do neither."""
         commit = self.commit or head
         run = {
             "name": self.name,
             "head_sha": commit,
-            "status": "completed",
-            "conclusion": _CONCLUSIONS[status],
+            **_RUNS[status],
             "output": {"title": title, "summary": summary},
         }
         plain = {
             "context": self.name,
-            "state": "failure" if status == "fail" else "success",
+            "state": _STATES[status],
             "description": title[:_MAX_DESCRIPTION],
         }
         for path, body in [("check-runs", run), (f"statuses/{commit}", plain)]:

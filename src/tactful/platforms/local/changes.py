@@ -1,6 +1,7 @@
 """The changes that a local repository holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -46,9 +47,18 @@ def between(repository: Repository, base: str | None, head: str, screen: Screen)
 
 
 def staged(repository: Repository, screen: Screen) -> Change:
-    return Change(
-        read_files(repository.diff("--cached"), screen, partial(read_objects, repository))
-    )
+    """During a merge, only the lines that neither side had."""
+    entries = repository.diff("--cached")
+    if merged := repository.commit("MERGE_HEAD"):
+        theirs = {entry.path: entry.patch for entry in repository.diff("--cached", merged)}
+        entries = [
+            replace(entry, patch=replace(entry.patch, added=entry.patch.added & other.added))
+            if entry.patch and (other := theirs[entry.path])
+            else entry
+            for entry in entries
+            if entry.path in theirs
+        ]
+    return Change(read_files(entries, screen, partial(read_objects, repository)))
 
 
 def working_tree(repository: Repository, base: str | None, screen: Screen) -> Change:
