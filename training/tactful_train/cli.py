@@ -1,94 +1,106 @@
-"""`tactful-train`: each step of building the models."""
+"""`tactful-train`: the options of each step of building the models."""
 
-import json
 import logging
+import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from pathlib import Path
 
 from tactful.core.errors import TactfulError
-from tactful_train.sources import Sources
+from tactful.report.escaping import printable
+from tactful_train.adapter.settings import Settings
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Exits with 0, with 1 if the release gate refuses the models, or with 2 on an error."""
     options = _parser().parse_args(arguments)
-    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("tactful_train").setLevel(logging.INFO)
     try:
-        options.work.mkdir(parents=True, exist_ok=True)
-        _run(options, Sources(options.data, options.examples, options.work))
+        from tactful_train import steps
+
+        return int(getattr(steps, options.step)(options) or 0)
     except TactfulError as error:
         message = str(error)
     except ModuleNotFoundError as error:
         message = f"This step needs {error.name}. Install the `train` extra."
-    else:
-        return 0
-    print(f"tactful-train: error: {message}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    print(f"tactful-train: error: {printable(message)}", file=sys.stderr)
     return 2
 
 
-def _run(options: Namespace, sources: Sources) -> None:
-    """Steps are imported singly, since only some of them need PyTorch."""
-    models = options.models or sources.work / "models"
-    match options.step:
-        case "data":
-            from tactful_train import corpus
-
-            corpus.build(sources)
-        case "detector":
-            from tactful_train import detector
-
-            detector.train(sources, options.stage, options.epochs, options.share)
-        case "sanitizer":
-            from tactful_train import sanitizer
-
-            sanitizer.train(sources, options.stage)
-        case "export":
-            from tactful_train import calibration, export
-
-            if options.detector:
-                export.detector(sources.work / f"detector-{options.detector}", models / "detector")
-                calibration.calibrate(sources, models)
-            if options.sanitizer:
-                export.sanitizer(
-                    sources.work / f"sanitizer-{options.sanitizer}", models / "rewriter"
-                )
-        case "mine":
-            from tactful_train import mining
-
-            mining.mine(sources, models)
-        case "evaluate":
-            from tactful_train import evaluation
-
-            print(json.dumps(evaluation.evaluate(sources, models, options.split), indent=2))
+def _layers(text: str) -> list[int]:
+    ranges = [re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", part.strip()) for part in text.split(",")]
+    layers = {n for m in ranges if m for n in range(int(m[1]), int(m[2] or m[1]) + 1)}
+    if not (layers and all(ranges)):
+        raise ArgumentTypeError("must be layers' numbers, such as 2,4-5")
+    return sorted(layers)
 
 
 def _parser() -> ArgumentParser:
     common = ArgumentParser(add_help=False)
-    common.add_argument("--data", type=Path, required=True, help="the public sets and their labels")
-    common.add_argument("--examples", type=Path, default=Path("training/data"), help="our own data")
     common.add_argument(
-        "--work", type=Path, default=Path(".cache/training"), help="fragments and checkpoints"
+        "--recipe", type=Path, metavar="FILE", help="settings that differ from training/recipe.toml"
     )
     common.add_argument(
-        "--models", type=Path, help="the exported models (default: in the work folder)"
+        "--examples", type=Path, default=Path("training/data"), metavar="DIR", help="our own data"
+    )
+    common.add_argument(
+        "--work", type=Path, default=Path(".cache/training"), metavar="DIR", help="working files"
+    )
+    rounds = ArgumentParser(add_help=False, parents=[common])
+    rounds.add_argument("--round", type=int, default=0, metavar="N", help="of mining (default: 0)")
+    models = ArgumentParser(add_help=False)
+    models.add_argument(
+        "--models", type=Path, metavar="DIR", help="exported models (default: WORK/models)"
     )
     parser = ArgumentParser(
         prog="tactful-train", description="Train, export and evaluate Tactful's models."
     )
     add = parser.add_subparsers(dest="step", required=True, metavar="STEP").add_parser
-    add("data", parents=[common], help="download the pinned packages and cut them into fragments")
-    detector = add("detector", parents=[common], help="train a stage of the detector")
-    detector.add_argument("--stage", type=int, required=True)
-    detector.add_argument("--epochs", type=int, required=True)
-    detector.add_argument("--share", type=float, default=1.0, help="of the rows that are not ours")
-    sanitizer = add("sanitizer", parents=[common], help="train a stage of the sanitizer")
-    sanitizer.add_argument("--stage", type=int, choices=[1, 2], required=True)
-    export = add("export", parents=[common], help="export stages to int8 ONNX")
-    export.add_argument("--detector", type=int, metavar="STAGE")
-    export.add_argument("--sanitizer", type=int, metavar="STAGE")
-    add("mine", parents=[common], help="list real fragments that score high and have no label")
-    evaluate = add("evaluate", parents=[common], help="measure the models through the product")
+
+    data = add("data", parents=[common], help="import the public sets, and cut the pinned packages")
+    data.add_argument("--data", type=Path, metavar="DIR", help="a local copy of the public sets")
+    add("teacher", parents=[rounds], help="train the teacher, and have it score texts")
+    label = add("label", parents=[common], help="have a language model label or rewrite texts")
+    label.add_argument("texts", type=Path, help='JSON Lines with "text", such as mined candidates')
+    label.add_argument("--endpoint", required=True, metavar="URL", help="an OpenAI-compatible API")
+    label.add_argument("--model", required=True, metavar="NAME")
+    label.add_argument("--out", type=Path, required=True, metavar="FILE", help="labels to add to")
+    label.add_argument("--rewrites", action="store_true", help="ask for a rewrite of toxic texts")
+    label.add_argument("--parallel", type=int, default=4, metavar="N", help="requests at once (4)")
+    add("distil", parents=[rounds], help="train the detector's encoder and first stage")
+    add("mine", parents=[rounds, models], help="list real fragments that are worth labelling")
+    sanitizer = add("sanitizer", parents=[common], help="train the models that write rewrites")
+    sanitizer.add_argument("--language", choices=["en", "zh"], help="default: both")
+    export = add("export", parents=[rounds, models], help="export to int8 ONNX, and calibrate")
+    export.add_argument("--only", choices=["detector", "sanitizer"], help="default: both")
+    evaluate = add("evaluate", parents=[common, models], help="measure models through the product")
     evaluate.add_argument("--split", choices=["dev", "test"], default="dev")
+    evaluate.add_argument("--only", choices=["detector", "sanitizer"], help="default: both")
+    evaluate.add_argument("--peers", action="store_true", help="run other tools on the same rows")
+    evaluate.add_argument(
+        "--against", type=Path, metavar="DIR", help="exit with 1 if worse than these models"
+    )
+
+    lora = add("lora", help="train a team adapter; this needs no clone")
+    lora.add_argument(
+        "--examples", metavar="FILE", help="JSON Lines, CSV or xlsx with text and toxic"
+    )
+    lora.add_argument("--out", type=Path, metavar="DIR", help="the adapter's folder")
+    lora.add_argument(
+        "--retrain", type=Path, metavar="DIR", help="an adapter whose settings to use again"
+    )
+    lora.add_argument(
+        "--keep-examples", action="store_true", help="store the examples in the folder"
+    )
+    for name in ("rank", "alpha", "epochs", "seed"):
+        lora.add_argument(
+            f"--{name}", type=int, metavar="N", help=f"default: {getattr(Settings, name)}"
+        )
+    lora.add_argument(
+        "--layers", type=_layers, metavar="LIST", help="such as 2,4-5 (default: all, 0-5)"
+    )
     return parser

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tactful.core.errors import InputError
-from tactful_train.sources import Sources
+from tactful_train.data.sources import Sources
 
 log = logging.getLogger(__name__)
 _PIP = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]

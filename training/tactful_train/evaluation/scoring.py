@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from tactful.core.change import Fragment, Kind
 from tactful.core.findings import Detection, Level
+from tactful.core.ports import Models
 from tactful.detect.detector import ModelDetector
+from tactful.inference.adapter import Adapter
 from tactful.pipeline import Pipeline
 from tactful.policy.model import Policy
 from tactful.policy.rules import Rules
-from tactful.rewrite.rewriter import ModelRewriter
-from tactful_train.rows import Row
+from tactful.rewrite.rewriter import ModelRewriter, Sanitizers
+from tactful_train.data.rows import Row
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,26 @@ class Scored:
     """None unless the row is a finding."""
     level: Level | None
 
+    def record(self) -> dict[str, Any]:
+        """For someone to read."""
+        row, spans = self.row, self.detection.spans if self.detection else ()
+        return {
+            "text": row.text,
+            "kind": row.kind,
+            "group": row.group,
+            "toxic": row.toxic,
+            "score": round(self.score, 3),
+            "level": self.level,
+            "marked": [row.text[start:end] for start, end in spans],
+        } | ({} if row.rewrite is None else {"reference": row.rewrite})
 
-def load(models: Path) -> Pipeline:
+
+def load(models: Path, tries: int | None = None, adapters: Sequence[Adapter] = ()) -> Pipeline:
     detector = ModelDetector(models / "detector")
-    return Pipeline(
-        detector, ModelRewriter(models / "rewriter", detector), Rules(Policy(), detector.thresholds)
-    )
+    if adapters:
+        detector = detector.adapted(adapters)
+    rewriter = ModelRewriter(Sanitizers(models / "rewriter"), detector, tries=tries)
+    return Pipeline({None: Models(detector, rewriter)}, Rules(Policy(), detector.thresholds))
 
 
 def score(pipeline: Pipeline, rows: Sequence[Row]) -> list[Scored]:

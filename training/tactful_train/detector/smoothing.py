@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from tactful.detect.preparation import passages
-from tactful_train.rows import Row
+from tactful_train.data.rows import Row
 
 LEAST_CHANCE = 0.15
 """Below this the linear model knows none of the words, and the label stands."""
@@ -24,6 +24,7 @@ def soft_targets(rows: Sequence[Row]) -> dict[str, float]:
     labels = {
         passage.text: int(bool(passage.from_fragment(row.spans or [])))
         for row in rows
+        if row.spans or not row.toxic
         for passage in passages(row.text, row.kind)
     }
     grams = CountVectorizer(binary=True, analyzer="char_wb", ngram_range=(3, 5), min_df=3)

@@ -1,0 +1,1 @@
+"""Train a team adapter from the shipped model."""

@@ -1,0 +1,1 @@
+"""The data sets: importing, labelling and splitting them."""

@@ -1,0 +1,1 @@
+"""Train the detector: its teacher, the distilled encoder and the first stage."""

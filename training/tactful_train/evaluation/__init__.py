@@ -1,0 +1,1 @@
+"""Measure the int8 models through the product."""
