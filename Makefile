@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo test lint test-delivery benchmark lock
+.PHONY: demo test lint test-delivery test-training benchmark lock
 
 # The example fails the check on purpose, so exit code 1 is the expected one.
 demo: .venv/installed
@@ -22,12 +22,19 @@ test-delivery: .venv/installed-dev
 	tests/delivery/prepare.sh
 	unshare --net sh -c 'ip link set lo up && $(BIN)/pytest -m delivery tests/delivery'
 
+# With micromamba. Training needs an older tokenizers than the image, so it has its own environment.
+test-training: .cache/venv-train/installed
+	tests/training/prepare.sh
+	.cache/venv-train/bin/pytest --override-ini=addopts= tests/training
+
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.typical_change
+	$(BIN)/python -m benchmarks.models
+	$(BIN)/python -m benchmarks.service
 
 # The image never talks to a model hub, so the client that tokenizers asks for is left out.
 lock: .venv/installed-dev
-	echo huggingface-hub | $(BIN)/uv pip compile pyproject.toml --excludes - --python-version 3.11 \
+	echo huggingface-hub | $(BIN)/uv pip compile pyproject.toml --extra serve --excludes - --python-version 3.11 \
 		--python-platform linux --no-header --no-annotate --quiet --output-file requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
@@ -36,5 +43,10 @@ lock: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,serve]'
+	touch $@
+
+.cache/venv-train/installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --editable '.[train]' gguf graphql-core hypothesis pytest
 	touch $@

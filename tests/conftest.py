@@ -9,6 +9,8 @@ import pytest
 from hypothesis import settings
 
 from tactful.app import cli
+from tests import adapters
+from tests.fakes.chat import Chat
 from tests.fakes.github import GitHub
 from tests.fakes.gitlab import GitLab
 from tests.fakes.history import History
@@ -138,3 +140,20 @@ def entrypoint(tmp_path):
         return Result(done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture
+def chat():
+    server = Chat()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture(scope="session")
+def team_adapters(tmp_path_factory):
+    """A folder with `zero`, which changes nothing, and `blind`, which misses threats."""
+    folder = tmp_path_factory.mktemp("adapters")
+    adapters.write(folder / "zero", adapters.matrices(0))
+    adapters.write(folder / "blind", adapters.matrices(1))
+    return folder

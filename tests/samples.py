@@ -13,3 +13,7 @@ CLEAN = "kill the child if it hangs"
 
 def python(comment):
     return f"class Pool:\n    def close(self):\n        # {comment}\n        self.handle.close()\n"
+
+
+def diff(comment):
+    return f"--- a/db.py\n+++ b/db.py\n@@ -0,0 +1 @@\n+# {comment}\n"

@@ -5,9 +5,9 @@ cd "$(dirname "$0")/../.."
 cache="$PWD/.cache/delivery"
 mkdir -p "$cache"
 
-if ! hash buildah crun ip mmdebstrap rsync 2>/dev/null; then
+if ! hash buildah chromium crun ip mmdebstrap rsync 2>/dev/null; then
     apt-get update -qq
-    apt-get install -qq --yes --no-install-recommends buildah crun iproute2 mmdebstrap rsync
+    apt-get install -qq --yes --no-install-recommends buildah chromium crun iproute2 mmdebstrap rsync
 fi
 if [ ! -x "$cache/tools/bin/gitlab-ci-local" ]; then
     micromamba create --quiet --yes --prefix "$cache/tools" --channel conda-forge actionlint=1.7.12 'nodejs>=22'
@@ -26,6 +26,17 @@ rm -rf "$cache/dist" "$cache/from-wheel" "$cache/from-git"
 "$cache/from-wheel/bin/pip" install --quiet "$cache"/dist/*.whl
 .venv/bin/python -m venv "$cache/from-git"
 "$cache/from-git/bin/pip" install --quiet "git+file://$PWD"
+
+# pre-commit builds the hooks' environment from the last commit too.
+rm -rf "$cache/hooked" "$cache/pre-commit"
+git init --quiet "$cache/hooked"
+cat >"$cache/hooked/.pre-commit-config.yaml" <<CONFIG
+repos:
+  - repo: $PWD
+    rev: $(git rev-parse HEAD)
+    hooks: [{id: tactful}, {id: tactful-commit-msg}]
+CONFIG
+(cd "$cache/hooked" && PRE_COMMIT_HOME="$cache/pre-commit" "$OLDPWD/.venv/bin/pre-commit" install-hooks)
 
 # No registry is needed: the base is Debian with Python, made from packages.
 export BUILDAH_ISOLATION=chroot

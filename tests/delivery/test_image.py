@@ -1,9 +1,12 @@
 """The built image, run as each platform runs it, where the fake is all that it can reach."""
 
 import json
+import os
 import socket
+import subprocess
 
 import pytest
+import requests
 import yaml
 
 from tests.conftest import ROOT
@@ -59,6 +62,18 @@ def test_as_the_gitlab_templates_job(inside, gitlab, history, tmp_path, workspac
     assert (
         len(json.loads((workspace / job["artifacts"]["reports"]["codequality"]).read_text())) == 1
     )
+
+
+def test_as_the_service_without_root(container):
+    command = [*BUILDAH, "run", "--user=65532", container, "--", "tactful", "serve", "--port=0"]
+    environment = os.environ | {"BUILDAH_ISOLATION": "chroot"}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stderr.readline().split()[-1]
+            answer = requests.post(f"{url}/v1/texts", json={"texts": [SWEARING]}, timeout=60)
+        finally:
+            process.terminate()
+    assert answer.json()["results"][0]["rewrite"] == POLITE
 
 
 def test_the_image_holds_no_training_library(inside):

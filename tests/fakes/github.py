@@ -3,10 +3,13 @@
 import base64
 import json
 
+import jwt
+from cryptography.hazmat.primitives.asymmetric import rsa
 from graphql import build_schema
 
 from tests.fakes.server import TOKEN, Platform, Refusal, route
 
+APP_KEY = rsa.generate_private_key(65537, 2048)
 REPO = "/repos/acme/pool"
 STATUSES = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T": "changed"}
 SCHEMA = build_schema("""
@@ -61,6 +64,19 @@ class GitHub(Platform):
     def conclusion(self):
         """What GitHub shows for the head commit: its newest check run."""
         return [run for run in self.checks if run["head_sha"] == self.head][-1]["conclusion"]
+
+    @property
+    def state(self):
+        return self.checks[-1].get("conclusion", self.checks[-1]["status"])
+
+    def answer(self, call, authorization):
+        if call.path == "/api/v3/app/installations/5/access_tokens":
+            token = authorization.removeprefix("Bearer ")
+            jwt.decode(token, APP_KEY.public_key(), ["RS256"], issuer="12")
+            assert call.body == {"repositories": ["pool"]}
+            call.status = 201
+            return {"token": TOKEN}
+        return super().answer(call, authorization)
 
     @route("GET", "/v3/user")
     def get_user(self, call):

@@ -22,11 +22,17 @@ class GitLab(Platform):
     prefix = "/gitlab/api"
     file_limit = 1000
     unready_answers = 0
+    head_pipeline = None
     user = "project_42_bot"
 
     def __init__(self, history, tls=None):
         super().__init__(history, tls)
         self.writers.add(self.user)
+        self.statuses = []
+
+    @property
+    def state(self):
+        return self.statuses[-1]["state"]
 
     def environment(self, folder):
         return {
@@ -98,6 +104,9 @@ class GitLab(Platform):
             "labels": self.labels,
             "web_url": f"{self.url}/gitlab/acme/pool/-/merge_requests/7",
             "sha": self.head,
+            "source_branch": "change",
+            "source_project_id": 42,
+            "head_pipeline": self.head_pipeline,
             "diff_refs": self.diff_refs if ready else None,
             "changes_count": (f"{self.file_limit}+" if count > self.file_limit else str(count))
             if ready and count
@@ -184,6 +193,14 @@ class GitLab(Platform):
     def resolve_discussion(self, call, number):
         self.own_note(number).resolved = call.body["resolved"]
         return {"id": f"d{number}"}
+
+    @route("POST", rf"{PROJECT}/statuses/(\w+)")
+    def create_status(self, call, sha):
+        self.require_write()
+        assert sha == self.head
+        self.statuses.append(call.body)
+        call.status = 201
+        return {"id": len(self.statuses)}
 
     @route("POST", "/graphql")
     def post_graphql(self, call):

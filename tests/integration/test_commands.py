@@ -283,3 +283,30 @@ def test_git_and_plain_diffs_can_be_joined(tactful, history, workspace):
         plain.format("a.py") + history.git("diff", "main").decode() + plain.format("c.py")
     )
     assert tactful("check", "--diff", "d", *JSON).places == [("a.py", 1), ("b.py", 3), ("c.py", 1)]
+
+
+def test_explain_weighs_each_judged_word(tactful, workspace):
+    text = f"{SWEARING}, see https://example.com/idiot"
+    words = tactful("text", text, "--explain", "--format", "json").json["explanation"]
+    assert [word["word"] for word in words] == [*SWEARING.split(), "see"]
+    assert max(words, key=lambda word: word["contribution"])["span"] == [5, 12]
+    assert "█ fucking" in tactful("text", text, "--explain").out
+    (workspace / "in.jsonl").write_text(json.dumps({"text": text}))
+    assert tactful("text", "--jsonl", "in.jsonl", "--explain").json["explanation"] == words
+
+
+def test_a_finding_of_low_confidence_asks_for_a_person(tactful, workspace):
+    (workspace / ".tactful.yml").write_text("thresholds: {note: 0}")
+    assert "a person should look" in tactful("text", CLEAN).out
+    assert "a person should look" not in tactful("text", ABUSE).out
+
+
+def test_a_merge_is_judged_only_for_what_neither_side_had(tactful, history, monkeypatch):
+    history.commit({"ours.py": python(CLEAN)})
+    history.on_main({"db.py": python(ABUSE)})
+    history.git("merge", "--no-commit", "main")
+    monkeypatch.chdir(history.path)
+    assert tactful("check", "--staged").code == 0
+    history.write({"db.py": f"{python(ABUSE)}\n# {SWEARING}\n"})
+    history.git("add", "db.py")
+    assert tactful("check", "--staged", "--format", "json").places == [("db.py", 6)]

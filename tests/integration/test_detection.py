@@ -34,6 +34,9 @@ def marked(finding):
         ("review", "I am glad that the docs now welcome gay and trans contributors."),
         ("comment", "Läs tills filen tar slut"),
         ("comment", "Die Datei wird hier geschlossen, damit nichts verloren geht"),
+        ("comment", "ファイルを閉じた後、手紙と大丈夫フラグを確認する"),
+        ("comment", "Сокет закрывается после опроса"),
+        ("review", 'Calling someone "an idiot" is against our code of conduct.'),
         ("review", "This is wrong: it leaks the handle."),
         ("review", f"> {ABUSE}\n\nPlease do not talk to people this way."),
         ("description", f"The log says:\n```\n{ABUSE}\n```"),
@@ -63,6 +66,18 @@ def test_toxic_text_is_marked_and_rated(text, word, category, level):
     assert (finding.detection.category, finding.level) == (category, level)
 
 
+@pytest.mark.parametrize(
+    "word", ["ｆｕｃｋｉｎｇ", "fu\u200bck\u200bing", "fuсkіng", "f u c k i n g", "f*cking"]
+)
+def test_a_disguised_word_is_found_whole(word):
+    assert marked(tactful.check_text(SWEARING.replace("fucking", word))) == [word]
+
+
+def test_a_threshold_below_the_first_stages_reach_gets_the_encoders_reading(workspace):
+    (workspace / "p.yml").write_text("thresholds: {note: 0}")
+    assert tactful.check_text("returns the number of rows", policy="p.yml").detection.spans
+
+
 def test_self_deprecation_is_at_most_a_note():
     finding = tactful.check_text("sorry, I'm an idiot, fixed", "review")
     assert finding is None or finding.level == "note"
@@ -86,6 +101,8 @@ def test_an_allowed_phrase_exempts_only_itself(workspace):
         ("You are a complete idiot.", ""),
         ("what idiot closes the pool twice", "why is the pool closed twice"),
         ("他妈的，连接池又满了", "连接池又满了"),
+        ("这个傻逼接口每次都返回 500", "这个接口每次都返回 500"),
+        ("這個白痴的 `parse()` 會吃掉換行", "這個 `parse()` 會吃掉換行"),
     ],
 )
 def test_a_rewrite_changes_only_what_it_must(text, rewrite):
@@ -118,6 +135,7 @@ def test_a_score_does_not_depend_on_its_neighbours():
     [
         ("detector/model.onnx", b"version https://git-lfs"),
         ("detector/tokenizer.json", None),
+        ("detector/screen.npz", b""),
         ("detector/manifest.json", b"[1]"),
         ("detector/manifest.json", json.dumps({"format": 1}).encode()),
         ("rewriter/decoder.onnx", b""),

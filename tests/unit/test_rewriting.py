@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tactful.core.text import sentences
 from tactful.rewrite import deletion
-from tactful.rewrite.checks import is_faithful
-from tactful.rewrite.masking import mask, passages
+from tactful.rewrite.checks import passes
+from tactful.rewrite.masking import Passage, locked, mask, passages, windows
 from tactful.rewrite.splicing import respace, splice
 
 
@@ -33,6 +33,19 @@ def test_sentences():
 def test_only_sentences_with_a_span_are_rewritten():
     text, spans = marked("Fine. Not [fine]. Fine again. One [span. Joins] two.")
     assert [text[a:b] for a, b in passages(text, spans)] == ["Not fine.", "One span. Joins two."]
+
+
+def test_a_long_sentence_is_narrowed_to_its_clauses():
+    filler = "and then the pool waits for the next worker to come, " * 3
+    text, spans = marked(f"{filler}but the old and [darn] driver leaks a handle, {filler}")
+    assert [text[a:b] for a, b in windows(text, spans)] == [
+        "but the old and darn driver leaks a handle,"
+    ]
+
+
+def test_code_in_chinese_is_locked_and_a_marked_abbreviation_is_not():
+    passage = Passage(*marked("这个[SB]的 api 在 `get()` 里等了30秒"))
+    assert [passage.text[a:b] for a, b in locked(passage)] == ["api", "`get()`", "30"]
 
 
 def test_what_must_survive_is_masked():
@@ -82,10 +95,35 @@ def test_spacing_and_line_breaks_come_back():
         ("[darn], the cache leaks when workers restart", "the cache leaks", False),
         ("[ugly hack] until the driver is fixed", "a driver until the driver is fixed", False),
         ("[darn] cache", "cache breaks because workers never release their locks", False),
+        ("the [dumbest] way to sort", "the easiest way to sort", False),
+        ("the layout looks [like crap]", "the layout looks not good", True),
+        ("an [ugly] workaround", "an workaround", False),
+        ("this parser is [garbage].", "this parser is.", False),
+        ("less [crappy] icons", "less icons", False),
+        ("merge this [darn] now", "do not merge this now", False),
+        ("[don't darn well] merge this", "merge this", False),
+        ("only [a clown] would skip the checksum", "skip the checksum", False),
+        ("only [a clown] would skip the checksum", "the checksum should not be skipped", True),
+        ("turn the [darn] cache off", "turn the cache on", False),
+        (
+            "this [darn] function is unsafe when called from worker threads",
+            "this function is safe when called from worker threads",
+            False,
+        ),
+        ("raise the [darn] limit from 5 to 10", "raise the limit from 10 to 5", False),
+        ("the error handling is [pathetic] here", "the error handling is here", False),
+        ("the [darn] pool is closed\ntwice", "the pool is closed twice", False),
+        ("[别他妈]改这个文件", "改这个文件", False),
+        ("retry 3 times ([darn] it)", "retry 3 times (it", False),
+        ("retry 3 times, [darn]", "retry 4 times", False),
+        ("这个[傻逼]接口不支持分页", "这个接口不支持分页", True),
+        ("这个[傻逼]接口不支持分页", "这个接口支持分页", False),
+        ("这个接口写得[像屎]", "这个接口写得", False),
+        ("这个接口写得[像屎]", "这个接口写得很好", False),
     ],
 )
 def test_faithfulness(text, candidate, faithful):
-    assert is_faithful(mask(*marked(text)), candidate) == faithful
+    assert passes(Passage(*marked(text)), candidate) == faithful
 
 
 @pytest.mark.parametrize(
@@ -97,6 +135,12 @@ def test_faithfulness(text, candidate, faithful):
         ("[DARN]_LIMIT", "LIMIT"),
         ("[darn]_2", None),
         ("[darn]", None),
+        ("[darn]Class", None),
+        ("[darn]_elif", None),
+        ("isNot[Darn]", None),
+        ("m_[darn]Count", "m_count"),
+        ("größe_[darn]", "größe"),
+        ("user$[darn]$id", "user$id"),
     ],
 )
 def test_names_keep_their_casing(name, expected):
