@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tactful.app.cli import main
+from tactful.app.cli import console
 
 # The action's inputs arrive as variables. An empty one means its default.
 INPUTS = {
@@ -14,4 +14,4 @@ INPUTS = {
 
 if __name__ == "__main__":
     options = [f"{option}={value}" for name, option in INPUTS.items() if (value := os.getenv(name))]
-    sys.exit(main(sys.argv[1:] or ["ci", *options]))
+    console(sys.argv[1:] or ["ci", *options])

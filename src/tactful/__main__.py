@@ -1,5 +1,3 @@
-import sys
+from tactful.app.cli import console
 
-from tactful.app.cli import main
-
-sys.exit(main())
+console()

@@ -1,22 +1,28 @@
 """Run the stages: extract, detect, decide, and only then rewrite."""
 
-import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import chain
 
-from tactful.core.change import Change, FileChange, Fragment, Skipped
+from tactful.core.batching import THREADS, batches
+from tactful.core.change import Change, Extraction, Fragment, RawFile, Skipped
 from tactful.core.findings import Detection, Finding, Review
+from tactful.core.fingerprints import Fingerprints
 from tactful.core.ports import Models
-from tactful.extract import editing, skipping
-from tactful.extract.fragments import Extraction, from_file, from_message
+from tactful.extract import jobs, skipping
+from tactful.extract.messages import from_message
 from tactful.policy import denied
-from tactful.policy.rules import Rules, gravity
+from tactful.policy.rules import Reading, Rules, gravity
 
 MAX_REWRITES = 50
 """Only the worst findings get a rewrite, so that a flood of them cannot stall a run."""
-_BATCH = 1500
+_BATCH_CHARACTERS = 200_000
+_REMEMBERED = 400_000
+
+_Item = tuple[Fragment, RawFile | None]
+_Found = tuple[Finding, RawFile | None]
 
 
 @dataclass(frozen=True)
@@ -25,34 +31,16 @@ class Overrulings:
     dismissed: Collection[str] = ()
 
 
-class _Item(NamedTuple):
-    fingerprint: str
-    fragment: Fragment
-    file: FileChange | None
-
-
 @dataclass
 class _Tally:
     """What a run has read so far."""
 
+    earlier: Collection[str]
     files: int = 0
     fragments: int = 0
     exemptions: int = 0
     skipped: list[Skipped] = field(default_factory=list)
-    seen: Counter[str] = field(default_factory=Counter)
-    fingerprints: set[str] = field(default_factory=set)
-
-    def fingerprint(self, fragment: Fragment) -> str:
-        """Made of the words and their file, not of lines or commits, so it survives a rebase."""
-        identity = _digest(f"{fragment.kind}\0{fragment.path}\0{' '.join(fragment.text.split())}")
-        self.seen[identity] += 1
-        fingerprint = _digest(f"{identity}{self.seen[identity]}")
-        self.fingerprints.add(fingerprint)
-        return fingerprint
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    remaining: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -67,52 +55,47 @@ class Pipeline:
     def screen(self, path: str) -> str | None:
         return self.rules.reason_to_skip(path) or skipping.reason_for_path(path)
 
-    def review(self, change: Change, overrulings: Overrulings = Overrulings()) -> Review:
-        tally = _Tally()
-        found: list[tuple[Finding, FileChange | None]] = []
-        for batch in self._batches(change, tally):
-            tally.fragments += len(batch)
-            readings = self.read([item.fragment for item in batch])
-            for (fingerprint, fragment, file), reading in zip(batch, readings, strict=True):
-                if assessed := self.rules.assess(fragment, reading):
-                    found.append((Finding(fingerprint, fragment, *assessed), file))
+    def review(
+        self,
+        change: Change,
+        overrulings: Overrulings = Overrulings(),
+        earlier: Collection[str] = (),
+    ) -> Review:
+        """`earlier` has the fingerprints of an earlier run's findings."""
+        tally = _Tally(earlier)
+        found = list(self._findings(self._judged(change, tally)))
         found.sort(key=lambda item: gravity(item[0].detection, item[0].level), reverse=True)
 
-        standing: list[Finding] = []
+        standing: list[_Found] = []
         overruled: list[Finding] = []
-        in_files = 0
         for finding, file in found:
             if finding.fingerprint in overrulings.dismissed:
                 overruled.append(replace(finding, overruled="dismissed"))
             elif overrulings.label:
                 overruled.append(replace(finding, overruled="label"))
-            elif len(standing) < MAX_REWRITES:
-                in_files += file is not None
-                standing.append(self._advised(finding, file if in_files <= self.edits else None))
             else:
-                standing.append(finding)
+                standing.append((finding, file))
+        findings = self._advised(standing[:MAX_REWRITES])
+        findings += [finding for finding, _ in standing[MAX_REWRITES:]]
         return Review(
-            "pass" if overrulings.label else self.rules.status(standing, tally.skipped),
-            tuple(standing),
+            "pass" if overrulings.label else self.rules.status(findings, tally.skipped),
+            tuple(findings),
             tuple(overruled),
-            tuple(tally.skipped),
+            tuple(sorted(tally.skipped, key=lambda item: item.path)),
             tally.files,
             tally.fragments,
-            frozenset(tally.fingerprints),
+            frozenset(tally.remaining),
             tally.exemptions,
         )
 
     def read(self, fragments: Sequence[Fragment]) -> list[list[Detection]]:
         """The detector's readings, with the adapter and allowed phrases of each one's path."""
-        groups: defaultdict[tuple[str | None, tuple[str, ...], float], list[Fragment]] = (
-            defaultdict(list)
-        )
-        settings = (self.rules.settings(fragment.path) for fragment in fragments)
-        keys = [(found.adapter, found.allow, found.thresholds.note) for found in settings]
+        groups: defaultdict[Reading, list[Fragment]] = defaultdict(list)
+        keys = [self.rules.settings(fragment.path).reading for fragment in fragments]
         for fragment, key in zip(fragments, keys, strict=True):
             groups[key].append(fragment)
         readings = {
-            key: iter(self.models[key[0]].detector.detect(group, *key[1:]))
+            key: iter(self.models[key.adapter].detector.detect(group, key.allow, key.least))
             for key, group in groups.items()
         }
         return [next(readings[key]) for key in keys]
@@ -128,46 +111,64 @@ class Pipeline:
             if remaining is None or remaining[0].category == "denied":
                 return text
             detection = remaining[0]
-        rewriter = self.models[settings.adapter].rewriter
+        rewriter = self.models[settings.adapter].rewriter()
         return rewriter.rewrite(fragment, detection, policy.protect, settings.allow)
 
-    def _advised(self, finding: Finding, file: FileChange | None) -> Finding:
-        rewrite = self.rewrite(finding.fragment, finding.detection)
-        edit = (
-            editing.propose(file, finding.fragment, rewrite)
-            if file and rewrite is not None
-            else None
-        )
-        return replace(finding, rewrite=rewrite, edit=edit)
+    def rewrite_each(self, found: Iterable[tuple[Fragment, Detection]]) -> list[str | None]:
+        with ThreadPoolExecutor(THREADS) as threads:
+            return list(threads.map(lambda pair: self.rewrite(*pair), found))
 
-    def _batches(self, change: Change, tally: _Tally) -> Iterator[list[_Item]]:
-        batch: list[_Item] = []
-        for extraction, file in self._extractions(change, tally):
+    def _advised(self, found: Sequence[_Found]) -> list[Finding]:
+        rewrites = self.rewrite_each((finding.fragment, finding.detection) for finding, _ in found)
+        advised, in_files = [], 0
+        for (finding, file), rewrite in zip(found, rewrites, strict=True):
+            in_files += file is not None
+            edit = None
+            if file and rewrite is not None and in_files <= self.edits:
+                edit = jobs.edit(file, finding.fragment, rewrite)
+            advised.append(replace(finding, rewrite=rewrite, edit=edit))
+        return advised
+
+    def _findings(self, items: Iterable[_Item]) -> Iterator[_Found]:
+        """Words that were found harmless are not read again, wherever else they stand."""
+        fingerprints = Fingerprints()
+        harmless: set[tuple[str, str, Reading]] = set()
+
+        def key(fragment: Fragment) -> tuple[str, str, Reading]:
+            return fragment.text, fragment.kind, self.rules.settings(fragment.path).reading
+
+        new = (item for item in items if key(item[0]) not in harmless)
+        for batch in batches(new, lambda item: len(item[0].text), _BATCH_CHARACTERS):
+            if len(harmless) > _REMEMBERED:
+                harmless.clear()
+            distinct = {key(fragment): fragment for fragment, _ in batch}
+            readings = dict(zip(distinct, self.read(list(distinct.values())), strict=True))
+            for fragment, file in batch:
+                if self.rules.is_harmless(fragment, found := readings[known := key(fragment)]):
+                    harmless.add(known)
+                elif assessed := self.rules.assess(fragment, found):
+                    finding = Finding(fingerprints.of_next(fragment), fragment, *assessed)
+                    yield finding, file if self.edits else None
+
+    def _judged(self, change: Change, tally: _Tally) -> Iterator[_Item]:
+        fingerprints = Fingerprints()
+        for extraction, file in self._extractions(change):
+            if isinstance(extraction, Skipped):
+                tally.skipped.append(extraction)
+                continue
+            tally.files += file is not None
             tally.exemptions += extraction.exemptions
-            items = (
-                _Item(tally.fingerprint(fragment), fragment, file)
-                for fragment in extraction.fragments
-            )
-            batch += [item for item in items if self.rules.judges(item.fragment)]
-            if len(batch) >= _BATCH:
-                yield batch
-                batch = []
-        yield batch
+            for fragment in extraction.fragments:
+                if tally.earlier and (name := fingerprints.of_next(fragment)) in tally.earlier:
+                    tally.remaining.add(name)
+                if self.rules.judges(fragment):
+                    tally.fragments += 1
+                    yield fragment, file
 
-    def _extractions(
-        self, change: Change, tally: _Tally
-    ) -> Iterator[tuple[Extraction, FileChange | None]]:
+    def _extractions(self, change: Change) -> Iterator[tuple[Extraction | Skipped, RawFile | None]]:
         authored = [message for message in change.messages if message.kind != "review"]
-        if change.committed and authored and all(map(self.rules.ignores, authored)):
-            tally.skipped.append(Skipped("*", "ignored author"))
-        else:
-            for file in change.files:
-                extraction = file if isinstance(file, Skipped) else from_file(file)
-                if isinstance(extraction, Skipped):
-                    tally.skipped.append(extraction)
-                elif isinstance(file, FileChange):
-                    tally.files += 1
-                    yield extraction, file
-        for message in change.messages:
-            if not self.rules.ignores(message):
-                yield from_message(message), None
+        is_ignored = change.committed and authored and all(map(self.rules.ignores, authored))
+        files = jobs.extractions([Skipped("*", "ignored author")] if is_ignored else change.files)
+        self.models[self.rules.settings(None).adapter].detector.prepare()  # While workers parse.
+        messages = (message for message in change.messages if not self.rules.ignores(message))
+        return chain(files, ((from_message(message), None) for message in messages))

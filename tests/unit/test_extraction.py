@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from tactful.core.change import Excerpt, FileChange, Message
 from tactful.extract import editing
-from tactful.extract.fragments import from_file, from_message
+from tactful.extract.fragments import from_file
+from tactful.extract.messages import from_message
 
 
 def fragments(path, text, added=None, whole=True):

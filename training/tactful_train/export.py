@@ -18,7 +18,7 @@ from torch.nn import Parameter
 from transformers import T5ForConditionalGeneration
 
 from tactful.inference import lora, screen, tagger
-from tactful.inference.classifier import Context
+from tactful.inference.context import Context
 from tactful.inference.folder import FORMAT, MANIFEST
 from tactful.rewrite.english import EDITS
 from tactful_train.adapter.graph import write_adaptable

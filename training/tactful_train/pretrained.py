@@ -9,7 +9,7 @@ from transformers import AutoModel, AutoTokenizer, BertConfig
 
 from tactful.core.errors import InputError
 from tactful.core.text import HAN
-from tactful.inference.classifier import Context
+from tactful.inference.context import Context
 from tactful_train import vocabulary
 from tactful_train.recipe import Encoder
 

@@ -4,7 +4,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import get_args
 
-from tactful.app import policies, wiring
+from tactful.app import policies, process, wiring
 from tactful.core.change import Change, Kind, Message
 from tactful.core.errors import InputError
 from tactful.core.findings import Finding, Review
@@ -28,6 +28,8 @@ def check_text(
             f"{kind!r} is not a kind of text", f"Use one of: {', '.join(get_args(Kind))}."
         )
     review = _pipeline(policy, adapter, rewrite).review(Change(messages=[Message(kind, text)]))
+    for item in review.skipped:
+        raise InputError(f"The text is {item.reason}", "Split it.")
     return next(iter(review.findings), None)
 
 
@@ -39,6 +41,7 @@ def check_diff(
     rewrite: bool = True,
 ) -> Review:
     """The review of a unified diff, from its hunks alone. No file that it names is opened."""
+    process.start_parser()
     pipeline = _pipeline(policy, adapter, rewrite)
     data = diff.encode(errors="replace") if isinstance(diff, str) else diff
     return pipeline.review(texts.from_diff(data, None, pipeline.screen))

@@ -1,29 +1,31 @@
 """The command line: its options, and how a run ends."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from importlib import import_module
-from typing import get_args
+from typing import NoReturn, get_args
 
 from tactful import __version__
+from tactful.app import process
 from tactful.core.change import Kind
 from tactful.core.errors import TactfulError
 from tactful.report.escaping import printable
 
 CANNOT_RUN = 2
 
-atexit.register(gc.freeze)  # Spares a last collection over every imported module.
+
+def console(arguments: Sequence[str] | None = None) -> NoReturn:
+    process.tune()
+    process.leave(main(arguments))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    # Between the first stage's small products, numpy's idle threads would spin on our cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if options.command in ("check", "scan", "fix", "ci") and not vars(options).get("commit_msg"):
+        process.start_parser()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tactful.core.change import Fragment, Message
+from tactful.core.change import Fragment, Message, Skipped
+from tactful.core.errors import InputError
 from tactful.core.findings import Detection, Level
-from tactful.extract.fragments import from_message
+from tactful.extract.messages import from_message
 from tactful.pipeline import Pipeline
 from tactful.policy.rules import gravity
 
 
 def fragment_of(message: Message) -> Fragment:
-    return next(iter(from_message(message).fragments), Fragment("", message.kind))
+    if isinstance(found := from_message(message), Skipped):
+        raise InputError(f"A text is {found.reason}", "Split it.")
+    return next(iter(found.fragments), Fragment("", message.kind))
 
 
 def of_texts(
@@ -23,8 +26,9 @@ def of_texts(
     results = [_result(*pair) for pair in zip(readings, assessed, strict=True)]
     findings = [(at, found) for at, found in enumerate(assessed) if found]
     findings.sort(key=lambda item: gravity(*item[1]), reverse=True)
-    for at, (detection, _) in findings[:most_rewrites]:
-        results[at]["rewrite"] = pipeline.rewrite(fragments[at], detection)
+    chosen = {at: (fragments[at], detection) for at, (detection, _) in findings[:most_rewrites]}
+    for at, rewrite in zip(chosen, pipeline.rewrite_each(chosen.values()), strict=True):
+        results[at]["rewrite"] = rewrite
     return results
 
 

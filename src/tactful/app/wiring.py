@@ -1,23 +1,24 @@
 """Join the models, or a service that has them, and a policy into a pipeline."""
 
 import os
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tactful.app import output
 from tactful.app.policies import FoundPolicy
 from tactful.core.assets import MODELS
-from tactful.core.ports import Models
+from tactful.core.ports import Detector, Models, Rewriter
 from tactful.detect.detector import ModelDetector
-from tactful.inference import lora
 from tactful.inference.adapter import Adapter
-from tactful.inference.chat import Chat
 from tactful.inference.folder import ModelFolder
 from tactful.pipeline import Pipeline
 from tactful.policy.rules import Rules
-from tactful.rewrite.remote import Remote
-from tactful.rewrite.rewriter import ModelRewriter, Sanitizers
+
+if TYPE_CHECKING:
+    from tactful.inference.lora import Lora
+    from tactful.rewrite.remote import Remote
+    from tactful.rewrite.rewriter import Sanitizers
 
 
 def pipeline(
@@ -43,34 +44,51 @@ def models(adapter: Adapter | None = None, endpoint: str | None = None) -> Model
 
         token = os.environ.get("TACTFUL_API_TOKEN", "").strip()
         service = Service(environment.endpoint(os.environ, endpoint, token), adapter)
-        return Models(service, service)
+        return Models(service, lambda: service)
     # The endpoint is the operator's to set, so it is not a key of the policy.
     url, model, key = (os.environ.get(f"TACTFUL_REWRITE_{n}", "") for n in ("URL", "MODEL", "KEY"))
-    return local_models(adapter, _remote(url, model, key))
+    return local_models(adapter, _remote(url, model, key) if url else None)
 
 
-def local_models(adapter: Adapter | None = None, remote: Remote | None = None) -> Models:
-    detector, sanitizers = _loaded(folder())
-    if adapter:
-        detector = detector.adapted([adapter])
-    return Models(detector, ModelRewriter(sanitizers, detector, remote))
+def local_models(adapter: Adapter | None = None, remote: "Remote | None" = None) -> Models:
+    detector = ModelDetector(detector_folder(), fitted(adapter) if adapter else None)
+    return Models(detector, partial(_rewriter, folder() / "rewriter", detector, remote))
 
 
-def check_fit(adapters: Iterable[Adapter]) -> None:
+def fitted(adapter: Adapter) -> "Lora":
     """Refuses an adapter that is not for these models, without loading them."""
-    for adapter in adapters:
-        lora.combined(ModelFolder(folder() / "detector"), [adapter])
+    from tactful.inference import lora
+
+    return lora.combined(detector_folder(), [adapter])
 
 
 def folder() -> Path:
     return Path(os.environ.get("TACTFUL_MODELS") or MODELS)
 
 
-@cache
-def _loaded(folder: Path) -> tuple[ModelDetector, Sanitizers]:
-    return ModelDetector(folder / "detector"), Sanitizers(folder / "rewriter")
+def detector_folder() -> ModelFolder:
+    return _opened(folder() / "detector")
+
+
+_opened = cache(ModelFolder)
+
+
+def _rewriter(path: Path, detector: Detector, remote: "Remote | None") -> Rewriter:
+    from tactful.rewrite.rewriter import ModelRewriter
+
+    return ModelRewriter(_sanitizers(path), detector, remote)
 
 
 @cache
-def _remote(url: str, model: str, key: str) -> Remote | None:
-    return Remote(Chat(url.strip(), model.strip(), key.strip()), output.log) if url else None
+def _sanitizers(path: Path) -> "Sanitizers":
+    from tactful.rewrite.rewriter import Sanitizers
+
+    return Sanitizers(path)
+
+
+@cache
+def _remote(url: str, model: str, key: str) -> "Remote":
+    from tactful.inference.chat import Chat
+    from tactful.rewrite.remote import Remote
+
+    return Remote(Chat(url.strip(), model.strip(), key.strip()), output.log)

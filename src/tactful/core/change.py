@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tactful.core.text import Span
 
@@ -11,6 +11,7 @@ Kind = Literal[
 ]
 
 MAX_FILE_BYTES = 5_000_000
+MAX_MESSAGE_CHARACTERS = 1_000_000
 
 OWN_FILE = "policy file"
 """The reason given for the policy and its template. They are listed even when deleted."""
@@ -47,6 +48,14 @@ class Skipped:
     """True if this should have been read, so that the result cannot be a plain pass."""
 
 
+class RawFile(NamedTuple):
+    """A file as it was fetched. A worker decodes it, so `decoded` can be pickled."""
+
+    path: str
+    size: int
+    decoded: Callable[[], FileChange | Skipped]
+
+
 @dataclass(frozen=True)
 class Message:
     """A text outside any file."""
@@ -64,7 +73,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Change:
-    files: Iterable[FileChange | Skipped] = ()
+    files: Iterable[RawFile | Skipped] = ()
     """Read one at a time, so that a large change need not fit in memory."""
     messages: Sequence[Message] = ()
     committed: bool = False
@@ -101,3 +110,11 @@ class Fragment:
     def lines(self, span: Span) -> tuple[int, int]:
         """The first and last line of the file that a span covers."""
         return self.position(span[0])[0], self.position(span[1])[0]
+
+
+class Extraction(NamedTuple):
+    """What one file or message adds."""
+
+    fragments: list[Fragment]
+    exemptions: int
+    """How many ignore directives."""

@@ -5,7 +5,11 @@ class TactfulError(Exception):
     """Tactful could not run. `str()` gives one message that is fit for the user."""
 
     def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(f"{cause.rstrip('.')}. {remedy}")
+        super().__init__(cause, remedy)
+
+    def __str__(self) -> str:
+        cause, remedy = self.args
+        return f"{cause.rstrip('.')}. {remedy}"
 
 
 class InputError(TactfulError):

@@ -81,8 +81,8 @@ class Review:
     skipped: tuple[Skipped, ...] = ()
     files: int = 0
     fragments: int = 0
-    fingerprints: frozenset[str] = frozenset()
-    """One for each fragment of the change, whether or not it was judged or found toxic."""
+    remaining: frozenset[str] = frozenset()
+    """The fingerprints of earlier findings whose words are still there, judged or not."""
     exemptions: int = 0
     """How many ignore directives the change adds."""
 

@@ -1,6 +1,6 @@
 """What the pipeline needs from the models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from tactful.core.change import Fragment
@@ -9,6 +9,9 @@ from tactful.core.findings import Detection, Thresholds
 
 class Detector(Protocol):
     thresholds: Thresholds
+
+    def prepare(self) -> None:
+        """Load now what `detect` would, for a caller who has to wait for something else."""
 
     def detect(
         self, fragments: Sequence[Fragment], allow: tuple[str, ...] = (), least: float = 0.0
@@ -32,4 +35,5 @@ class Rewriter(Protocol):
 
 class Models(NamedTuple):
     detector: Detector
-    rewriter: Rewriter
+    rewriter: Callable[[], Rewriter]
+    """Called at a finding, so that a clean change does not even import it."""

@@ -1,18 +1,21 @@
 """Score fragments, each distinct passage once."""
 
 import re
-from collections.abc import Sequence
-from copy import copy
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tactful.core.change import Fragment
 from tactful.core.findings import Detection, Thresholds
 from tactful.core.text import Span, merge, overlaps, trim
 from tactful.detect.preparation import Passage, passages
-from tactful.inference.adapter import Adapter
-from tactful.inference.cascade import Cascade, Question
-from tactful.inference.classifier import Prediction
+from tactful.inference.context import Question
 from tactful.inference.folder import ModelFolder
+
+if TYPE_CHECKING:
+    from tactful.inference.cascade import Cascade
+    from tactful.inference.classifier import Prediction
+    from tactful.inference.lora import Lora
 
 PLENTIFUL = ("comment", "string", "identifier", "prose")
 """The kinds that the first stage may clear. A change has few messages, and they all get read."""
@@ -22,43 +25,48 @@ _EDGE = ' \t\r\n,.;:!?_-()"“”，。；：！？、（）'
 
 
 class ModelDetector:
-    def __init__(self, path: Path) -> None:
-        folder = ModelFolder(path)
-        self._cascade = Cascade(folder)
+    def __init__(self, folder: ModelFolder, lora: "Lora | None" = None) -> None:
+        self._folder, self._lora = folder, lora
         self.thresholds = Thresholds(
             *(folder.setting("thresholds", key) for key in ("note", "warn", "fail"))
         )
 
-    def adapted(self, adapters: Sequence[Adapter]) -> "ModelDetector":
-        view = copy(self)
-        view._cascade = self._cascade.adapted(adapters)
-        return view
+    @cached_property
+    def _cascade(self) -> "Cascade":
+        from tactful.inference.cascade import Cascade
+
+        return Cascade(self._folder, self._lora)
+
+    def prepare(self) -> None:
+        self._cascade.answer([])
 
     def detect(
         self, fragments: Sequence[Fragment], allow: tuple[str, ...] = (), least: float = 0.0
     ) -> list[list[Detection]]:
         """The first stage is tuned to the default thresholds, and stands aside for lower ones."""
         quick = least >= self.thresholds.note
-        parts = [
-            [
-                (passage, Question(passage.text, passage.context, quick and kind in PLENTIFUL))
-                for passage in passages(text, kind, allow)
-            ]
-            for text, kind in ((fragment.text, fragment.kind) for fragment in fragments)
-        ]
-        questions = list(dict.fromkeys(question for part in parts for _, question in part))
-        answers = dict(zip(questions, self._cascade.answer(questions), strict=True))
+        parts: list[list[tuple[Passage, int]]] = []
+        numbers: dict[Question, int] = {}
+
+        def questions() -> Iterator[Question]:
+            for fragment in fragments:
+                parts.append([])
+                may_clear = quick and fragment.kind in PLENTIFUL
+                for passage in passages(fragment.text, fragment.kind, allow):
+                    question = Question(passage.text, passage.context, may_clear)
+                    if question not in numbers:
+                        numbers[question] = len(numbers)
+                        yield question
+                    parts[-1].append((passage, numbers[question]))
+
+        answers = self._cascade.answer(questions())
         return [
-            [
-                _detection(fragment, passage, found)
-                for passage, question in part
-                for found in answers[question]
-            ]
+            [_detection(fragment, passage, found) for passage, at in part for found in answers[at]]
             for fragment, part in zip(fragments, parts, strict=True)
         ]
 
 
-def _detection(fragment: Fragment, passage: Passage, found: Prediction | float) -> Detection:
+def _detection(fragment: Fragment, passage: Passage, found: "Prediction | float") -> Detection:
     if isinstance(found, float):
         return Detection(found, (), "venting", 1)
     whole = merge(passage.text, (_widen(passage.text, span) for span in found.spans))

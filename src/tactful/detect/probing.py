@@ -53,7 +53,8 @@ def probes(folder: ModelFolder) -> list[Probe]:
 
 def answers(folder: ModelFolder, suite: Sequence[Probe], adapters: Sequence[Adapter]) -> Answers:
     """Each probe is one passage."""
-    classifier, tokenizer = Classifier(folder, lora.combined(folder, adapters)), folder.tokenizer()
+    adapted = lora.combined(folder, adapters)
+    classifier, tokenizer = Classifier(folder, adapted), folder.tokenizer()
 
     def ask(probe: Probe) -> tuple[NDArray[Any], dict[str, float]]:
         (passage,) = passages(probe.text, probe.kind)
@@ -72,7 +73,7 @@ def answers(folder: ModelFolder, suite: Sequence[Probe], adapters: Sequence[Adap
     for word, logit in (item for found in marks for item in found.items()):
         uses[word].append(logit)
     words = {word: float(np.mean(found)) for word, found in sorted(uses.items()) if len(found) > 1}
-    detector = ModelDetector(folder.path).adapted(adapters)
+    detector = ModelDetector(folder, adapted)
     fragments = [Fragment(probe.text, probe.kind) for probe in suite]
     readings = [found for (found,) in detector.detect(fragments, (), detector.thresholds.note)]
     scores = np.clip([reading.score for reading in readings], 1e-6, 1 - 1e-6)

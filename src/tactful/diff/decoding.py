@@ -3,8 +3,6 @@
 import codecs
 import re
 
-import chardet
-
 _ENCODINGS = [
     "utf-8",
     "utf-8-sig",
@@ -19,7 +17,7 @@ _ENCODINGS = [
     "cp932",
 ]
 # Source is mostly ASCII, which would outvote the one comment that tells GBK from Latin-1.
-_PLAIN_STRETCH = re.compile(rb"(?<=[ -~\s]{8})[ -~\s]{8,}(?=[ -~\s]{8})")
+_PLAIN_STRETCH = re.compile(rb"(?:\A|(?<=[ -~\s]{8}))[ -~\s]{8,}(?:\Z|(?=[ -~\s]{8}))")
 
 
 def decode(data: bytes) -> str:
@@ -39,5 +37,7 @@ def encode_like(data: bytes, text: str) -> bytes | None:
 
 
 def _encoding(data: bytes) -> str:
-    found = chardet.detect(_PLAIN_STRETCH.sub(b" ", data), include_encodings=_ENCODINGS)
+    import chardet
+
+    found = chardet.detect(_PLAIN_STRETCH.sub(b"", data), include_encodings=_ENCODINGS)
     return found["encoding"] or "utf-8"

@@ -1,9 +1,18 @@
 """From a source's list of entries to changed files, the same way for every source."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Literal
 
-from tactful.core.change import MAX_FILE_BYTES, OWN_FILE, Excerpt, FileChange, Screen, Skipped
+from tactful.core.change import (
+    MAX_FILE_BYTES,
+    OWN_FILE,
+    Excerpt,
+    FileChange,
+    RawFile,
+    Screen,
+    Skipped,
+)
 from tactful.core.text import shared_opening
 from tactful.diff.decoding import decode
 from tactful.diff.patch import DELETED_MODE, Entry, Patch, fresh_lines
@@ -11,7 +20,7 @@ from tactful.diff.patch import DELETED_MODE, Entry, Patch, fresh_lines
 Side = Literal["new", "old"]
 Blob = bytes | str
 """A file's content, or the reason why it could not be had."""
-BlobReader = Callable[[Sequence[Entry], Side], Sequence[Blob]]
+BlobReader = Callable[[Sequence[Entry], Side], Iterable[Blob]]
 
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
 _BATCH = 100
@@ -20,7 +29,7 @@ _STRAY_NULS = 8
 
 def read_files(
     entries: Iterable[Entry], screen: Screen, read: BlobReader
-) -> Iterator[FileChange | Skipped]:
+) -> Iterator[RawFile | Skipped]:
     wanted = []
     for entry in entries:
         if entry.mode == DELETED_MODE:
@@ -35,16 +44,20 @@ def read_files(
         unpatched = [entry for entry in batch if entry.patch is None and entry.old_path is not None]
         old = dict(zip(unpatched, read(unpatched, "old"), strict=True)) if unpatched else {}
         for entry, new in zip(batch, read(batch, "new"), strict=True):
-            yield _file(entry, new, old.get(entry, b""))
+            yield _raw(entry, new, old.get(entry, b""))
 
 
-def _file(entry: Entry, new: Blob, old: Blob) -> FileChange | Skipped:
-    if isinstance(new, bytes) and len(new) > MAX_FILE_BYTES:
-        new = TOO_LARGE
-    if isinstance(new, str):
-        if entry.patch is None:
-            return Skipped(entry.path, new, unread=True)
-        return _from_hunks(entry, entry.patch)
+def _raw(entry: Entry, new: Blob, old: Blob) -> RawFile | Skipped:
+    if isinstance(new, bytes) and len(new) <= MAX_FILE_BYTES:
+        return RawFile(entry.path, len(new) + len(old), partial(_file, entry, new, old))
+    if entry.patch is None:
+        return Skipped(entry.path, new if isinstance(new, str) else TOO_LARGE, unread=True)
+    if (size := sum(len(hunk) for _, hunk in entry.patch.hunks)) > MAX_FILE_BYTES:
+        return Skipped(entry.path, TOO_LARGE, unread=True)
+    return RawFile(entry.path, size, partial(_from_hunks, entry, entry.patch))
+
+
+def _file(entry: Entry, new: bytes, old: Blob) -> FileChange | Skipped:
     text = decode(new)
     if text.count("\0") > _STRAY_NULS:
         return Skipped(entry.path, "binary")
@@ -57,12 +70,9 @@ def _file(entry: Entry, new: Blob, old: Blob) -> FileChange | Skipped:
     return FileChange(entry.path, (Excerpt(text),), _new_lines(decode(old), text) if old else None)
 
 
-def _from_hunks(entry: Entry, patch: Patch) -> FileChange | Skipped:
-    data = b"".join(hunk for _, hunk in patch.hunks)
-    if len(data) > MAX_FILE_BYTES:
-        return Skipped(entry.path, TOO_LARGE, unread=True)
+def _from_hunks(entry: Entry, patch: Patch) -> FileChange:
     # Decoded together, as more text makes the encoding surer.
-    lines = iter(decode(data).split("\n"))
+    lines = iter(decode(b"".join(hunk for _, hunk in patch.hunks)).split("\n"))
     excerpts = tuple(
         Excerpt(
             "\n".join(next(lines, "") for _ in hunk.removesuffix(b"\n").split(b"\n")), first_line

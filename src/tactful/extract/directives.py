@@ -7,7 +7,7 @@ _WORD = re.compile(r"\w")
 
 
 def has_directive(text: str) -> bool:
-    return _DIRECTIVE.search(text) is not None
+    return "tactful" in text.lower() and _DIRECTIVE.search(text) is not None
 
 
 def reach(line: str) -> int:

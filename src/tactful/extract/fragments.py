@@ -1,41 +1,17 @@
-"""From a changed file or a message to the fragments that the change adds."""
+"""From a changed file to the fragments that the change adds."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby, islice
 
-from tactful.core.change import Excerpt, FileChange, Fragment, Kind, Message, Skipped
+from tactful.core.change import Excerpt, Extraction, FileChange, Fragment, Kind, Skipped
 from tactful.core.text import Span, has_words
 from tactful.extract import directives, hunks, markers, parsing, skipping
 from tactful.extract.languages import Language, language_of
 from tactful.extract.region import Region
 from tactful.extract.wordlists import listed_words
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass
-class Extraction:
-    fragments: list[Fragment] = field(default_factory=list)
-    exemptions: int = 0
-    """How many ignore directives the change adds."""
-
-
-def from_message(message: Message) -> Extraction:
-    """Exempt lines become spaces, so that spans still index the text as it was given."""
-    lines = _SURROGATE.sub("\ufffd", message.text).split("\n")
-    reaches = [0 if message.kind == "review" else directives.reach(line) for line in lines]
-    exempt = {index + step for index, reach in enumerate(reaches) for step in range(reach)}
-    text = "\n".join(
-        " " * len(line) if index in exempt else line for index, line in enumerate(lines)
-    )
-    fragment = Fragment(
-        text.rstrip(), message.kind, ref=message.ref, url=message.url, bystander=message.bystander
-    )
-    return Extraction([fragment] if has_words(text) else [], sum(map(bool, reaches)))
+MAX_FRAGMENTS = 100_000
 
 
 def from_file(file: FileChange) -> Extraction | Skipped:
@@ -46,11 +22,16 @@ def from_file(file: FileChange) -> Extraction | Skipped:
     language = language_of(file.path, content)
     if language is None:
         return Skipped(file.path, skipping.UNKNOWN_TYPE)
-    extraction = Extraction()
+    fragments: list[Fragment] = []
+    exemptions = 0
     defined: set[str] = set()
     for excerpt in file.excerpts:
-        _Cutter(file, excerpt, language).cut(extraction, defined)
-    return extraction
+        cutter = _Cutter(file, excerpt, language)
+        exemptions += cutter.exemptions
+        fragments += islice(cutter.fragments(defined), MAX_FRAGMENTS + 1)
+        if len(fragments) > MAX_FRAGMENTS:
+            return Skipped(file.path, f"more than {MAX_FRAGMENTS:,} fragments", unread=True)
+    return Extraction(fragments, exemptions)
 
 
 class _Cutter:
@@ -60,58 +41,56 @@ class _Cutter:
         prefix, suffix = ("", "") if file.whole else hunks.completion(language, excerpt.text)
         text = prefix + excerpt.text + suffix
         self._file = file
-        self._language = language
         self._first_line = excerpt.first_line
-        self._line_starts = [
-            len(prefix) + match.end() for match in re.finditer("(?m)^", excerpt.text)
-        ]
+        lengths = [len(line) + 1 for line in excerpt.text.split("\n")[:-1]]
+        self._line_starts = list(accumulate(lengths, initial=len(prefix)))
         # Where a lone CR is the usual line end, parsers must see it as one, though git does not.
         self._text = text.replace("\r", "\n") if text.count("\r") > 2 * text.count("\n") else text
+        self._regions = [r for r in parsing.regions(language, self._text) if r.role != "import"]
+        reaches = self._directives()
+        self._exempt = {line + step for line, reach in reaches.items() for step in range(reach)}
+        self.exemptions = sum(map(self._is_added, reaches))
 
-    def cut(self, into: Extraction, defined: set[str]) -> None:
-        regions = [
-            region
-            for region in parsing.regions(self._language, self._text)
-            if region.role != "import"
-        ]
-        exempt: set[int] = set()
-        for line, reach in self._directives(regions).items():
-            exempt.update(range(line, line + reach))
-            into.exemptions += self._is_added(line)
-        for region, lines in self._blocks(self._judged(regions, exempt, defined)):
-            unwanted = exempt | self._old_samples(lines)
-            for wanted, run in groupby(lines, key=partial(self._is_wanted, unwanted)):
-                if wanted and (fragment := self._fragment(region, list(run))):
-                    into.fragments.append(fragment)
+    def fragments(self, defined: set[str]) -> Iterator[Fragment]:
+        """`defined` has the names of earlier excerpts, and gains those of this one."""
+        for region, lines in self._blocks(self._judged(defined)):
+            for run in self._wanted(lines):
+                if fragment := self._fragment(region, run):
+                    yield fragment
 
-    def _directives(self, regions: list[Region]) -> dict[int, int]:
+    def _directives(self) -> dict[int, int]:
         if not directives.has_directive(self._text):
             return {}
-        return {
-            self._line(start): directives.reach(self._text[self._line_start(start) : end])
-            for region in regions
+        lines = {
+            self._place(start): (start, end)
+            for region in self._regions
             if region.role != "string"
             for start, end in markers.wording(self._text, region)
             if directives.has_directive(self._text[start:end])
         }
+        return {
+            line: directives.reach(self._text[start - column : end])
+            for (line, column), (start, end) in lines.items()
+        }
 
-    def _judged(
-        self, regions: list[Region], exempt: set[int], defined: set[str]
-    ) -> Iterator[Region]:
-        data = listed_words(self._text, regions)
-        for region in regions:
-            text = self._text[region.start : region.end]
-            first, last = self._line(region.start), self._line(region.start + len(text.rstrip()))
+    def _judged(self, defined: set[str]) -> Iterator[Region]:
+        data = listed_words(self._text, self._regions)
+        takes_all = self._file.added is None and not self._exempt
+        for region in self._regions:
             if region.role == "identifier":
-                if text in defined:
+                if (name := self._text[region.start : region.end]) in defined:
                     continue
-                defined.add(text)
-            if not any(map(self._is_added, range(first, last + 1))):
-                continue
-            if (first in exempt or last in exempt) and not directives.has_directive(text):
-                continue
-            if region not in data:
+                defined.add(name)
+            if (takes_all or self._is_touched(region)) and region not in data:
                 yield region
+
+    def _is_touched(self, region: Region) -> bool:
+        """Whether the change adds to it, and it is not exempt."""
+        text = self._text[region.start : region.end]
+        first, last = self._line(region.start), self._line(region.start + len(text.rstrip()))
+        if (first in self._exempt or last in self._exempt) and not directives.has_directive(text):
+            return False
+        return self._file.added is None or not self._file.added.isdisjoint(range(first, last + 1))
 
     def _blocks(self, regions: Iterable[Region]) -> list[tuple[Region, list[Span]]]:
         """Each region with its lines. One-line comments that stand in a column form one block."""
@@ -119,22 +98,35 @@ class _Cutter:
         expected = None
         for region in regions:
             lines = markers.wording(self._text, region)
-            line, column = self._line(region.start), region.start - self._line_start(region.start)
             joins = region.role == "comment" and len(lines) == 1
-            if joins and expected == (line, column) and self._stands_alone(region):
+            line, column = place = self._place(region.start) if joins else (0, 0)
+            if place == expected and not self._text[region.start - column : region.start].strip():
                 blocks[-1][1].extend(lines)
             else:
                 blocks.append((region, lines))
             expected = (line + 1, column) if joins else None
         return blocks
 
+    def _wanted(self, lines: list[Span]) -> list[list[Span]]:
+        """The runs of lines that the change adds, and that are not exempt."""
+        if self._file.added is None and not self._exempt:
+            return [lines]
+        samples = self._old_samples(lines)
+
+        def is_wanted(span: Span) -> bool:
+            line = self._line(span[0])
+            return self._is_added(line) and line not in self._exempt and line not in samples
+
+        return [list(run) for wanted, run in groupby(lines, is_wanted) if wanted]
+
     def _fragment(self, region: Region, lines: list[Span]) -> Fragment | None:
-        filled = [index for index, (start, end) in enumerate(lines) if start < end]
-        lines = lines[filled[0] : filled[-1] + 1] if filled else []
-        text = "\n".join(self._text[start:end] for start, end in lines)
+        if len(lines) > 1:
+            filled = [index for index, (start, end) in enumerate(lines) if start < end]
+            lines = lines[filled[0] : filled[-1] + 1] if filled else []
+        text = "\n".join([self._text[start:end] for start, end in lines])
         if not has_words(text):
             return None
-        starts = tuple((self._line(start), start - self._line_start(start)) for start, _ in lines)
+        starts = tuple([self._place(start) for start, _ in lines])
         assert region.role != "import"
         kind: Kind = "comment" if region.role == "docstring" else region.role
         return Fragment(text, kind, self._file.path, starts, region.symbol)
@@ -152,18 +144,13 @@ class _Cutter:
             for line in range(first, last + 1)
         }
 
-    def _stands_alone(self, region: Region) -> bool:
-        return not self._text[self._line_start(region.start) : region.start].strip()
-
-    def _is_wanted(self, exempt: set[int], line: Span) -> bool:
-        number = self._line(line[0])
-        return self._is_added(number) and number not in exempt
-
     def _is_added(self, line: int) -> bool:
         return self._file.added is None or line in self._file.added
 
     def _line(self, offset: int) -> int:
-        return self._first_line + max(0, bisect_right(self._line_starts, offset) - 1)
+        return self._first_line + bisect_right(self._line_starts, offset, 1) - 1
 
-    def _line_start(self, offset: int) -> int:
-        return self._line_starts[self._line(offset) - self._first_line]
+    def _place(self, offset: int) -> tuple[int, int]:
+        """The line and the column."""
+        index = bisect_right(self._line_starts, offset, 1) - 1
+        return self._first_line + index, offset - self._line_starts[index]

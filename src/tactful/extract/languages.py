@@ -1,6 +1,9 @@
 """Which parser reads which file."""
 
 import re
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Literal, NamedTuple
 
 
@@ -98,11 +101,39 @@ def _by_name(path: str, text: str) -> Language | None:
     if shebang := _SHEBANG.match(text):
         return _KNOWN[_INTERPRETERS[shebang[1]]]
 
-    from pygments.lexers import find_lexer_class_for_filename
-
-    lexer = find_lexer_class_for_filename(name)
-    if lexer and lexer.aliases:
-        return Language("pygments", lexer.aliases[0])
+    if lexer := _lexer_for(name):
+        return Language("pygments", lexer)
     return _KNOWN.get(stem) or (
         _KNOWN.get("." + stem.rpartition(".")[2]) if suffix == "in" else None
     )
+
+
+def _lexer_for(name: str) -> str | None:
+    """Pygments' own search tries a thousand patterns, and loads every plugin that is installed."""
+    from pygments.lexers import find_lexer_class_by_name
+
+    lexers, globs = _file_patterns()
+    suffixes = [f"*{name[at:]}" for at, character in enumerate(name) if character == "."]
+    found = [
+        (alias, "*" not in pattern)
+        for pattern in (name, *suffixes, *(glob for glob in globs if fnmatchcase(name, glob)))
+        for alias in lexers.get(pattern, ())
+    ]
+
+    def rating(item: tuple[str, bool]) -> tuple[float, str]:
+        lexer = find_lexer_class_by_name(item[0])
+        return lexer.priority + 0.5 * item[1], lexer.__name__
+
+    return (max(found, key=rating) if len(found) > 1 else next(iter(found), (None,)))[0]
+
+
+@cache
+def _file_patterns() -> tuple[dict[str, list[str]], list[str]]:
+    """The lexers for each pattern, and the patterns that are more than a name or a suffix."""
+    from pygments.lexers import get_all_lexers
+
+    lexers: defaultdict[str, list[str]] = defaultdict(list)
+    for _, aliases, patterns, _ in get_all_lexers(plugins=False):
+        for pattern in patterns:
+            lexers[pattern] += aliases[:1]
+    return lexers, [p for p in lexers if "[" in p or "*" in p.removeprefix("*.")]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from pygments.lexers import get_lexer_by_name
@@ -24,7 +25,7 @@ def regions(lexer: str, text: str) -> Iterator[Region]:
         role = _role(token, after_keyword)
         end = min(start + len(value), len(text))
         if value.strip(" \t"):
-            after_keyword = token in Keyword
+            after_keyword = token[:1] == Keyword
         if role == "identifier":
             symbol = value
         # Lexers cut one literal into many tokens: quotes, escapes, lines.
@@ -40,6 +41,7 @@ def regions(lexer: str, text: str) -> Iterator[Region]:
         yield current
 
 
+@cache
 def _role(token: Any, after_keyword: bool) -> Role | None:
     if any(token in kind for kind in _NOT_WORDING):
         return None

@@ -12,11 +12,11 @@ _COMMENT_OPEN = re.compile(
     re.VERBOSE,
 )
 _COMMENT_CLOSE = re.compile(r"""(?:(?<!\*)\*+[/)]|-->|\]=*\]|-\}|[=|]\#|\#[>}]|=end|\"\"\")\s*\Z""")
+_LAST_OF_A_CLOSE = tuple('/)>]}#d"')
 _GUTTER = re.compile(r"\*+(?!\S)")
 _QUOTE_OPEN = re.compile(
     r"""[a-zA-Z@$]{0,3}(?P<hashes>\#*)(?P<quote>\"\"\"|'''|["'`])|[|>][-+]?(?=\r?\n)"""
 )
-_LINE = re.compile(r"^.*$", re.MULTILINE)
 
 
 def wording(text: str, region: Region) -> list[Span]:
@@ -25,7 +25,9 @@ def wording(text: str, region: Region) -> list[Span]:
     if region.role == "comment":
         if opening := _COMMENT_OPEN.match(text, start, end):
             start, marker = opening.end(), opening[0]
-        if closing := _COMMENT_CLOSE.search(text, start, end):
+        if text.endswith(_LAST_OF_A_CLOSE, start, end) and (
+            closing := _COMMENT_CLOSE.search(text, start, end)
+        ):
             end, marker = closing.start(), ""
     elif region.role in ("string", "docstring") and (quote := _QUOTE_OPEN.match(text, start, end)):
         closer = (quote["quote"] or "") + (quote["hashes"] or "")
@@ -33,12 +35,11 @@ def wording(text: str, region: Region) -> list[Span]:
             start, end = quote.end(), end - len(closer)
 
     lines: list[Span] = []
-    for line in _LINE.finditer(text[start:end]):
-        low, high = trim(text, (start + line.start(), start + line.end()))
+    for line in text[start:end].split("\n"):
+        words, stop = line.strip(), start + len(line.rstrip() or line)
         if region.role == "comment" and lines:
-            if gutter := _GUTTER.match(text, low, high):
-                low = gutter.end()
-            elif text.startswith(marker, low, high):
-                low += len(marker)
-        lines.append(trim(text, (low, high)))
+            gutter = _GUTTER.match(words)
+            words = (words[gutter.end() :] if gutter else words.removeprefix(marker)).lstrip()
+        lines.append((stop - len(words), stop))
+        start += len(line) + 1
     return lines

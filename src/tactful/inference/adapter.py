@@ -4,16 +4,15 @@ import hashlib
 import io
 import json
 import shlex
-import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from tactful.core.errors import AdapterError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 MANIFEST, WEIGHTS, EXAMPLES = "adapter.json", "weights.npz", "examples.jsonl"
 FORMAT = 1
@@ -35,7 +34,7 @@ class Adapter:
     name: str
     """Its folder, as the user named it."""
     manifest: dict[str, Any]
-    arrays: dict[str, NDArray[Any]]
+    arrays: "dict[str, NDArray[Any]]"
 
     @property
     def digest(self) -> str:
@@ -52,6 +51,10 @@ class Adapter:
 
 def load(name: str, read: Callable[[str], bytes | None]) -> Adapter:
     """`read` gives a file of the folder. Whether it fits the base model is checked on use."""
+    import zipfile
+
+    import numpy as np
+
     manifest = read_manifest(name, read)
     data = read(WEIGHTS) or b""
     if hashlib.sha256(data).hexdigest() != manifest["sha256"]:

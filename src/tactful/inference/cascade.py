@@ -1,71 +1,74 @@
 """The detector's two stages: the first reads everything, the encoder what that does not clear."""
 
-import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from copy import copy
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import lru_cache
+from itertools import islice
 
 import numpy as np
-from tokenizers import Encoding
+from tokenizers import Encoding, Tokenizer
 
-from tactful.inference import lora
-from tactful.inference.adapter import Adapter
-from tactful.inference.classifier import Classifier, Context, Prediction, sigmoid
+from tactful.core.batching import THREADS, batches
+from tactful.inference.classifier import Classifier, Prediction, sigmoid
+from tactful.inference.context import Question
 from tactful.inference.folder import ModelFolder
+from tactful.inference.lora import Lora
 from tactful.inference.screen import Screen
 
 MAX_TOKENS = 128
 _OVERLAP = 32
-_MAX_THREADS = 8
+_PORTION_CHARACTERS = 20_000
 
-
-class Question(NamedTuple):
-    text: str
-    context: Context
-    may_clear: bool
-    """Whether the first stage's word is enough."""
+Answer = list[Prediction | float]
+"""For each window of a text, the encoder's prediction or the first stage's estimate."""
 
 
 class Cascade:
-    def __init__(self, folder: ModelFolder) -> None:
-        self._folder = folder
-        self._lora: lora.Lora | None = None
-        self._pool = ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1))
-        self._screen = Screen(folder)
-        self._tokenizer = folder.tokenizer()
-        self._tokenizer.enable_truncation(MAX_TOKENS, stride=_OVERLAP)
+    def __init__(self, folder: ModelFolder, lora: Lora | None = None) -> None:
+        self._classifier = Classifier(folder, lora)
+        self._watched = lora.watched if lora else frozenset()
+        self._screen, self._tokenizer = _first_stage(folder)
         self._bar, self._shift = (folder.setting("screen", key) for key in ("bar", "shift"))
 
-    def adapted(self, adapters: Sequence[Adapter]) -> "Cascade":
-        """A view that shares this one's models and threads."""
-        view = copy(self)
-        view._lora = lora.combined(self._folder, adapters)
-        return view
+    def answer(self, questions: Iterable[Question]) -> list[Answer]:
+        """While the encoder reads the doubts of one portion, the next is made ready."""
+        answers: list[Answer] = []
+        begun: Iterable[Answer] = ()
+        with ThreadPoolExecutor(THREADS) as threads:
+            for portion in batches(questions, lambda asked: len(asked.text), _PORTION_CHARACTERS):
+                following = self._begin(portion, threads)
+                answers += begun
+                begun = following
+            return [*answers, *begun]
 
-    def answer(self, questions: Sequence[Question]) -> list[list[Prediction | float]]:
-        """For each window of each text, the encoder's prediction or the first stage's estimate."""
-        parts = self._windows([question.text for question in questions])
+    def _begin(self, questions: Sequence[Question], threads: Executor) -> Iterator[Answer]:
+        encodings = self._tokenizer.encode_batch([question.text for question in questions])
+        parts = [[found, *found.overflowing] for found in encodings]
         flat = [(q, window) for q, part in zip(questions, parts, strict=True) for window in part]
-        logits = np.array(self._screen.logits([window.ids for _, window in flat]))
-        found: list[Prediction | float] = sigmoid(logits + self._shift).tolist()
-        watched = self._lora.watched if self._lora else frozenset()
-        doubts = [
-            at
-            for at, (question, window) in enumerate(flat)
-            if logits[at] >= self._bar
-            or not question.may_clear
-            or (watched and not watched.isdisjoint(window.ids))
+        estimates = iter(self._estimates([window for q, window in flat if q.may_clear]))
+        started = [
+            threads.submit(self._classifier.predict, window, question.context)
+            if not question.may_clear or (estimate := next(estimates)) is None
+            else estimate
+            for question, window in flat
         ]
-        if doubts:
-            predict = Classifier(self._folder, self._lora).predict
-            predictions = self._pool.map(
-                lambda at: predict(flat[at][1], flat[at][0].context), doubts
-            )
-            for at, prediction in zip(doubts, predictions, strict=True):
-                found[at] = prediction
-        answers = iter(found)
-        return [[next(answers) for _ in part] for part in parts]
+        found = (item if isinstance(item, float) else item.result() for item in started)
+        return (list(islice(found, len(part))) for part in parts)
 
-    def _windows(self, texts: list[str]) -> list[list[Encoding]]:
-        return [[found, *found.overflowing] for found in self._tokenizer.encode_batch(texts)]
+    def _estimates(self, windows: Sequence[Encoding]) -> list[float | None]:
+        """None for a window that the first stage does not clear."""
+        texts = [window.ids for window in windows]
+        logits = self._screen.logits(texts)
+        scores = sigmoid(np.array(logits) + self._shift).tolist()
+        return [
+            score if logit < self._bar and self._watched.isdisjoint(ids) else None
+            for ids, logit, score in zip(texts, logits, scores, strict=True)
+        ]
+
+
+@lru_cache(2)
+def _first_stage(folder: ModelFolder) -> tuple[Screen, Tokenizer]:
+    """Every adapter shares them."""
+    screen, tokenizer = Screen(folder), folder.tokenizer()
+    tokenizer.enable_truncation(MAX_TOKENS, stride=_OVERLAP)
+    return screen, tokenizer

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,10 @@ from tokenizers import Encoding
 from tactful.core.findings import Category, Intent
 from tactful.core.text import Span
 from tactful.inference import lora
+from tactful.inference.context import Context
 from tactful.inference.folder import ModelFolder
 
 _HEADS = ("toxic", "span", "category", "severity", "intent")
-
-
-class Context(IntEnum):
-    """What the encoder is told of a passage's kind, as its token type."""
-
-    SOURCE = 0
-    REMARK = 1
-    """From a review, where people let more grumbling pass."""
-    NAME = 2
-    """An identifier's words, which are mostly abbreviations and hardly ever rude."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +30,7 @@ class Prediction:
 class Classifier:
     def __init__(self, folder: ModelFolder, adapted: lora.Lora | None = None) -> None:
         self._session = (
-            folder.session(lora.GRAPH, lora.BASE) if adapted else folder.session(lora.BASE)
+            folder.loading(lora.GRAPH, lora.BASE) if adapted else folder.loading(lora.BASE)
         )
         self._matrices = adapted.matrices if adapted else {}
         self._labels = {head: folder.setting("labels", head) for head in _HEADS[2:]}
@@ -69,7 +59,7 @@ class Classifier:
         # Alone, never in a batch: int8 scales are taken over the whole input.
         ids = np.array([window.ids], np.int64)
         feed = {"input_ids": ids, "token_type_ids": np.full_like(ids, context)}
-        return [output[0] for output in self._session.run(names, feed | self._matrices)]
+        return [output[0] for output in self._session.result().run(names, feed | self._matrices)]
 
     def _severity(self, logits: NDArray[Any]) -> int:
         """The median of the three grades, but the highest only when it is well ahead."""

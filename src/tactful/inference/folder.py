@@ -1,27 +1,33 @@
-"""A model folder: files that are used only if they match their manifest."""
+"""A model folder: files that are used only if they match their manifest.
+
+Each library is imported with the first file that needs it, so that reading a setting costs nothing.
+"""
 
 import hashlib
 import json
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from io import BufferedReader
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import onnxruntime
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from typing import TYPE_CHECKING, Any
 
 from tactful.core.errors import ModelError
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from onnxruntime import InferenceSession
+    from tokenizers import Tokenizer
+
 MANIFEST = "manifest.json"
 FORMAT = 2
+_PROVIDERS = ["CPUExecutionProvider"]
 
 
 class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+        self._sessions: dict[str, Future[InferenceSession]] = {}
         self._loading = threading.Lock()
         try:
             with self._open(MANIFEST) as stream:
@@ -42,36 +48,46 @@ class ModelFolder:
     def read(self, name: str) -> bytes:
         return Path(self._verified(name)).read_bytes()
 
-    def tokenizer(self, name: str = "tokenizer.json") -> Tokenizer:
+    def tokenizer(self, name: str = "tokenizer.json") -> "Tokenizer":
+        from tokenizers import Tokenizer
+
         tokenizer = Tokenizer.from_file(self._verified(name))
         tokenizer.encode_special_tokens = True  # A "</s>" in someone's text is only text.
         return tokenizer
 
-    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+    def arrays(self, name: str) -> "dict[str, NDArray[Any]]":
+        import numpy as np
+
         with np.load(self._verified(name)) as archive:
             return dict(archive)
 
-    def session(self, name: str, weights_in: str | None = None) -> onnxruntime.InferenceSession:
-        """Loaded at its first use. `weights_in` is another file that the graph reads."""
+    def loading(self, name: str, weights_in: str | None = None) -> "Future[InferenceSession]":
+        """A graph loads once, in the background. `weights_in` is another file that it reads."""
         with self._loading:
             if name not in self._sessions:
-                if weights_in:
-                    self._verified(weights_in)
-                self._sessions[name] = self._load(name)
+                thread = ThreadPoolExecutor(1)
+                hashing = thread.map(self._verified, filter(None, [weights_in, name]))
+                import onnxruntime
+
+                *_, path = hashing
+                options = onnxruntime.SessionOptions()
+                # One thread for each call, so that a score never depends on the number of cores.
+                options.intra_op_num_threads = 1
+                options.log_severity_level = 3
+                # The graphs were optimized when they were exported.
+                options.graph_optimization_level = (
+                    onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+                )
+                self._sessions[name] = thread.submit(
+                    onnxruntime.InferenceSession, path, options, _PROVIDERS
+                )
         return self._sessions[name]
 
-    def _load(self, name: str) -> onnxruntime.InferenceSession:
-        """One thread for each call, so that a score never depends on the number of cores."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        # The graphs were optimized when they were exported.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        return onnxruntime.InferenceSession(self._verified(name), options, ["CPUExecutionProvider"])
-
     def _verified(self, name: str) -> str:
+        """Hashed in one call, which other threads need not wait for."""
         with self._open(name) as stream:
-            if hashlib.file_digest(stream, "sha256").hexdigest() != self.setting("sha256", name):
+            data = mmap(stream.fileno(), 0, access=ACCESS_READ) if stream.peek(1) else b""
+            if hashlib.sha256(data).hexdigest() != self.setting("sha256", name):
                 raise self._damaged(f"{name} does not match its hash")
         return stream.name
 

@@ -27,9 +27,9 @@ class _Branch:
 
 class Generator:
     def __init__(self, folder: ModelFolder) -> None:
-        self._encoder = folder.session("encoder.onnx")
-        self._decoder = folder.session("decoder.onnx")
+        graphs = [folder.loading(name) for name in ("decoder.onnx", "encoder.onnx")]
         self._tokenizer = folder.tokenizer()
+        self._decoder, self._encoder = (graph.result() for graph in graphs)
         self._start, self._end, self._unknown = map(
             self._tokenizer.token_to_id, ("<pad>", "</s>", "<unk>")
         )

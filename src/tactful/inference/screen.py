@@ -1,7 +1,7 @@
 """The first stage: a small convolution over word pieces that clears the plainly harmless."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,9 @@ from tactful.inference.folder import ModelFolder
 FILE = "screen.npz"
 WINDOW = 3
 _PADDING = 1
-_CHUNK = 256
+_SHIFTS = np.arange(WINDOW)
+_CHUNK = 1024
+"""Word pieces at a time, which keeps the work in the processor's cache."""
 
 
 class Screen:
@@ -26,17 +28,23 @@ class Screen:
 
     def logits(self, texts: Sequence[Sequence[int]]) -> list[float]:
         """For the word pieces of each text. The higher, the more it needs the encoder."""
-        chunks = (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
-        return [logit for chunk in chunks for logit in self._logits(chunk).tolist()]
+        by_length = defaultdict(list)
+        for at, ids in enumerate(texts):
+            by_length[len(ids)].append(at)
+        logits = np.empty(len(texts))
+        for length, places in by_length.items():
+            for start in range(0, len(places), step := 1 + _CHUNK // length):
+                chunk = places[start : start + step]
+                logits[chunk] = self._logits([texts[at] for at in chunk])
+        return list(logits.tolist())
 
     def _logits(self, texts: Sequence[Sequence[int]]) -> NDArray[np.float64]:
-        padded = [[*ids, *[_PADDING] * (WINDOW - 1)] for ids in texts]
-        pieces = self._pieces[np.concatenate(padded)].astype(np.float32)
-        count = len(pieces) - WINDOW + 1
-        windows = np.hstack([pieces[shift : shift + count] for shift in range(WINDOW)])
-        # Odd stretches hold the windows that reach into the next text.
-        ends = list(accumulate(map(len, padded)))
-        cuts = [0, *(at for end in ends[:-1] for at in (end - WINDOW + 1, end))]
-        strongest = np.maximum.reduceat(windows @ self._filters, cuts)[::2]
+        """The texts are of one length."""
+        length = len(texts[0])
+        ids = np.full((length + WINDOW - 1, len(texts)), _PADDING)
+        ids.T[:, :length] = texts
+        windows = self._pieces.take(ids[np.arange(length)[:, None] + _SHIFTS].swapaxes(1, 2), 0)
+        found = windows.reshape(-1, len(self._filters)).astype(np.float32) @ self._filters
+        strongest = found.reshape(length, len(texts), -1).max(0)
         logits: NDArray[np.float64] = np.maximum(strongest + self._biases, 0) @ self._votes
         return logits * self._unit

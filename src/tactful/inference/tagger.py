@@ -48,7 +48,7 @@ def features(tokenizer: Tokenizer, text: str, spans: Sequence[Span]) -> dict[str
 
 class Tagger:
     def __init__(self, folder: ModelFolder) -> None:
-        self._session = folder.session(GRAPH)
+        self._session = folder.loading(GRAPH)
         self._tokenizer = folder.tokenizer(TOKENIZER)
         table = json.loads(folder.read(PHRASES))
         self._phrases = table["simplified"], table["traditional"]
@@ -59,7 +59,9 @@ class Tagger:
         """No edit touches the `locked` text."""
         simplified = text.translate(self._simplify)
         feed = features(self._tokenizer, simplified, spans)
-        outputs = self._session.run(None, {name: np.array([ids]) for name, ids in feed.items()})
+        outputs = self._session.result().run(
+            None, {name: np.array([ids]) for name, ids in feed.items()}
+        )
         going, coming = (
             logits[0, :-1].astype(np.float64) - logits[0, :-1, :1] for logits in outputs
         )

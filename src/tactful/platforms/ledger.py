@@ -38,7 +38,7 @@ def advance(earlier: Sequence[Entry], review: Review) -> list[Entry]:
     unseen = {item.path for item in review.skipped}
     for entry in earlier:
         hidden = review.exemptions or {entry.path, "*"} & unseen
-        gone = entry.fingerprint not in review.fingerprints and entry.text not in standing
+        gone = entry.fingerprint not in review.remaining and entry.text not in standing
         if gone and entry.state == "open" and not hidden:
             entries.append(replace(entry, state="fixed"))
         elif gone and entry.state != "open":

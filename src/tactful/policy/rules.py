@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import get_args
+from functools import cached_property
+from typing import NamedTuple, get_args
 
 from tactful.core.change import OWN_FILE, Fragment, Message, Skipped
 from tactful.core.findings import LEVELS, Detection, Finding, Level, Status, Thresholds
@@ -11,6 +12,14 @@ from tactful.policy import denied
 from tactful.policy.model import NO_ADAPTER, POLICY_FILES, Cap, Policy, Scores, Tuning
 
 _CAPS: Sequence[Cap] = get_args(Cap)
+
+
+class Reading(NamedTuple):
+    """The settings that the detector's answer depends on."""
+
+    adapter: str | None
+    allow: tuple[str, ...]
+    least: float
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,10 @@ class Settings:
     """By category and by kind."""
     allow: tuple[str, ...] = ()
     adapter: str | None = None
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading(self.adapter, self.allow, self.thresholds.note)
 
     def tuned(self, tuning: Tuning) -> "Settings":
         caps = dict([*self.caps.items(), *tuning.categories.items(), *tuning.kinds.items()])
@@ -62,6 +75,13 @@ class Rules:
 
     def judges(self, fragment: Fragment) -> bool:
         return self.settings(fragment.path).caps.get(fragment.kind) != "off"
+
+    def is_harmless(self, fragment: Fragment, readings: Sequence[Detection]) -> bool:
+        """Whether there is nothing to assess, whatever the highest levels are."""
+        settings = self.settings(fragment.path)
+        return all(reading.score < settings.thresholds.note for reading in readings) and not (
+            denied.detections(fragment, self.policy.deny, settings.allow)
+        )
 
     def assess(
         self, fragment: Fragment, readings: Sequence[Detection]

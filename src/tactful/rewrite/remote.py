@@ -1,5 +1,6 @@
 """A candidate from a team's own language model, which is sent the flagged sentence alone."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 
@@ -35,15 +36,22 @@ class Remote:
     def __init__(self, chat: Chat, warn: Callable[[str], None]) -> None:
         self._chat, self._warn = chat, warn
         self._resting_until = 0.0
+        self._warning = threading.Lock()
 
     def candidates(self, passage: Passage) -> Iterator[str]:
-        if time.monotonic() < self._resting_until:
-            return
-        try:
-            candidate = suggestion(self._chat, passage)
-        except UnavailableError as error:
-            self._resting_until = time.monotonic() + _REST_SECONDS
-            self._warn(f"{error} The built-in model writes the rewrites meanwhile.")
-            return
+        candidate = None if self._is_resting() else self._ask(passage)
         if candidate is not None:
             yield candidate
+
+    def _is_resting(self) -> bool:
+        return time.monotonic() < self._resting_until
+
+    def _ask(self, passage: Passage) -> str | None:
+        try:
+            return suggestion(self._chat, passage)
+        except UnavailableError as error:
+            with self._warning:
+                if not self._is_resting():
+                    self._warn(f"{error} The built-in model writes the rewrites meanwhile.")
+                self._resting_until = time.monotonic() + _REST_SECONDS
+            return None

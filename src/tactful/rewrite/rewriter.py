@@ -1,9 +1,10 @@
 """Reword the sentences that hold a span, each with the first candidate that passes every check."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -27,15 +28,13 @@ class Sanitizers:
     """Each is loaded at the first finding in its language, so a clean change pays for neither."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._load = cache(lambda kind: kind(ModelFolder(folder)))
+        self._loading = threading.Lock()
 
-    @cached_property
-    def english(self) -> English:
-        return English(ModelFolder(self._folder))
-
-    @cached_property
-    def chinese(self) -> Chinese:
-        return Chinese(ModelFolder(self._folder))
+    def of(self, text: str) -> English | Chinese:
+        with self._loading:
+            sanitizer: English | Chinese = self._load(Chinese if has_han(text) else English)
+        return sanitizer
 
 
 class ModelRewriter:
@@ -88,8 +87,7 @@ class ModelRewriter:
     def _candidates(self, passage: Passage) -> Iterator[str]:
         if self._remote:
             yield from self._remote.candidates(passage)
-        sanitizer = self._sanitizers.chinese if has_han(passage.text) else self._sanitizers.english
-        yield from sanitizer.candidates(passage)
+        yield from self._sanitizers.of(passage.text).candidates(passage)
 
     def _is_clean(self, fragment: Fragment, text: str, allow: tuple[str, ...]) -> bool:
         (readings,) = self._detector.detect([replace(fragment, text=text)], allow)

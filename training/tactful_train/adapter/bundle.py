@@ -9,12 +9,12 @@ from typing import cast, get_args
 import numpy as np
 
 import tactful
-from tactful.core.change import Excerpt, FileChange, Kind
+from tactful.core.change import Excerpt, Extraction, FileChange, Kind
 from tactful.core.findings import Category
 from tactful.detect import probing
 from tactful.detect.preparation import passages
 from tactful.detect.probing import HARMLESS, ORDINARY, Probe
-from tactful.extract.fragments import Extraction, from_file
+from tactful.extract.fragments import from_file
 from tactful.inference.folder import MANIFEST, ModelFolder
 from tactful_train.adapter.settings import GENERAL
 from tactful_train.data.rows import Row, write_json_lines

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from tactful.core.errors import InputError
 from tactful.detect.preparation import passages
-from tactful.inference.classifier import Context
+from tactful.inference.context import Context
 from tactful.inference.folder import MANIFEST
 from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources

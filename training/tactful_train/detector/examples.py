@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from tactful.core.text import Span, overlaps
 from tactful.detect.preparation import passages
 from tactful.inference.cascade import MAX_TOKENS
-from tactful.inference.classifier import Context
+from tactful.inference.context import Context
 from tactful_train.data.rows import Row
 from tactful_train.detector.network import LABELS
 

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from tactful.core.errors import InputError
 from tactful.detect.preparation import passages
-from tactful.inference.classifier import Context
+from tactful.inference.context import Context
 from tactful_train import loop
 from tactful_train.data.rows import Row, read_json_lines, read_rows, write_json_lines
 from tactful_train.data.sources import Sources

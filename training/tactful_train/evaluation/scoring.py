@@ -9,7 +9,9 @@ from tactful.core.change import Fragment, Kind
 from tactful.core.findings import Detection, Level
 from tactful.core.ports import Models
 from tactful.detect.detector import ModelDetector
+from tactful.inference import lora
 from tactful.inference.adapter import Adapter
+from tactful.inference.folder import ModelFolder
 from tactful.pipeline import Pipeline
 from tactful.policy.model import Policy
 from tactful.policy.rules import Rules
@@ -41,11 +43,12 @@ class Scored:
 
 
 def load(models: Path, tries: int | None = None, adapters: Sequence[Adapter] = ()) -> Pipeline:
-    detector = ModelDetector(models / "detector")
-    if adapters:
-        detector = detector.adapted(adapters)
+    folder = ModelFolder(models / "detector")
+    detector = ModelDetector(folder, lora.combined(folder, adapters) if adapters else None)
     rewriter = ModelRewriter(Sanitizers(models / "rewriter"), detector, tries=tries)
-    return Pipeline({None: Models(detector, rewriter)}, Rules(Policy(), detector.thresholds))
+    return Pipeline(
+        {None: Models(detector, lambda: rewriter)}, Rules(Policy(), detector.thresholds)
+    )
 
 
 def score(pipeline: Pipeline, rows: Sequence[Row]) -> list[Scored]:

@@ -120,19 +120,20 @@ def _review(
         dismissed=conversation.dismissed(comments, target.forum) if target.forum else (),
     )
     messages = [*change.messages, *conversation.messages(comments, request)]
-    return pipeline.review(replace(change, messages=messages), overrulings)
+    earlier = {entry.fingerprint for entry in _earlier(comments)}
+    return pipeline.review(replace(change, messages=messages), overrulings, earlier)
+
+
+def _earlier(comments: list[Comment]) -> list[ledger.Entry]:
+    reports = conversation.reports(comments)
+    return ledger.decode(reports[0].body) if reports else []
 
 
 def _publish(
     target: Target, request: Request, comments: list[Comment], review: Review, found: FoundPolicy
 ) -> tuple[Outcome, list[Comment]]:
     options, forum = found.policy.report, target.forum
-    earlier = [
-        entry
-        for report in conversation.reports(comments)[:1]
-        for entry in ledger.decode(report.body)
-    ]
-    entries = ledger.advance(earlier, review)
+    entries = ledger.advance(_earlier(comments), review)
     phrases = Phrases(options.language)
     review, notices = _with_policy_edit(target, request, review, found, phrases)
     page = markdown.Page(
@@ -176,7 +177,8 @@ def _with_policy_edit(
     name = found.name if found.name not in POLICY_FILES else None
     try:
         proposed = policies.find(partial(target.source.proposed_file, request), name)
-        wiring.check_fit(proposed.adapters.values())
+        for adapter in proposed.adapters.values():
+            wiring.fitted(adapter)
     except (PolicyError, AdapterError) as error:
         notice = f"{phrases.say('policy_invalid')} {code(str(error)[:600])}"
         return replace(review, status="fail" if review.status == "fail" else "warn"), [notice]

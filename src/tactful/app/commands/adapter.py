@@ -8,13 +8,12 @@ from typing import Any
 from tactful.app import output, policies, wiring
 from tactful.core.errors import AdapterError
 from tactful.detect import selfcheck
-from tactful.inference.folder import ModelFolder
 from tactful.report import adapters as words
 from tactful.report.escaping import to_json
 
 
 def run(options: Namespace) -> int:
-    folder = ModelFolder(wiring.folder() / "detector")
+    folder = wiring.detector_folder()
     if options.action == "list":
         records = [_entry(path) for path in policies.catalogue(options.folder)]
         text = words.catalogue(records)
@@ -32,7 +31,7 @@ def _entry(path: Path) -> dict[str, Any]:
     """One that cannot be used is listed too, with the reason."""
     try:
         adapter = policies.adapter_on_disk(path)
-        wiring.check_fit([adapter])
+        wiring.fitted(adapter)
     except AdapterError as error:
         return {"folder": str(path), "error": str(error)}
     manifest = adapter.manifest

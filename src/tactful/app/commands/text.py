@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from tactful.app import output, policies, wiring
 from tactful.app.results import fragment_of, of_texts
+from tactful.core.batching import batches
 from tactful.core.change import Change, Fragment, Kind, Message
 from tactful.core.errors import InputError
 from tactful.core.findings import Contribution
@@ -17,7 +18,7 @@ from tactful.pipeline import Pipeline
 from tactful.report import machine
 from tactful.report.escaping import to_json
 
-_BATCH = 2000
+_BATCH_CHARACTERS = 200_000
 
 
 def run(options: Namespace) -> int:
@@ -34,8 +35,7 @@ def run(options: Namespace) -> int:
         return output.deliver(pipeline.review(Change(messages=[message])), found, options, words)
     fragments = list(_fragments(options.jsonl, options.kind))
     output.write("", options.output)
-    for start in range(0, len(fragments), _BATCH):
-        batch = fragments[start : start + _BATCH]
+    for batch in batches(fragments, lambda fragment: len(fragment.text), _BATCH_CHARACTERS):
         results = of_texts(pipeline, batch)
         for fragment, result in zip(batch, results, strict=True) if options.explain else ():
             result["explanation"] = machine.as_words(_explained(pipeline, fragment))

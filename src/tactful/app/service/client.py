@@ -5,6 +5,7 @@ from typing import Any
 
 import requests
 
+from tactful.core.batching import batches
 from tactful.core.change import Fragment
 from tactful.core.errors import AdapterError, PlatformError
 from tactful.core.findings import Detection, Thresholds
@@ -57,20 +58,16 @@ class Service:
                 "Copy that folder into the service's --adapters folder, and restart it.",
             )
 
+    def prepare(self) -> None:
+        """The service has its models loaded."""
+
     def detect(
         self, fragments: Sequence[Fragment], allow: tuple[str, ...] = (), least: float = 0.0
     ) -> list[list[Detection]]:
-        batches: list[list[dict[str, str]]] = []
-        room = 0
-        for fragment in fragments:
-            if room <= 0:
-                batches.append([])
-                room = _BATCH_CHARACTERS
-            batches[-1].append({"text": fragment.text, "kind": fragment.kind})
-            room -= len(fragment.text)
+        items = ({"text": fragment.text, "kind": fragment.kind} for fragment in fragments)
         return [
             [Detection(**found | {"spans": tuple(map(tuple, found["spans"]))}) for found in part]
-            for texts in batches
+            for texts in batches(items, lambda item: len(item["text"]), _BATCH_CHARACTERS)
             for part in self._post("readings", texts=texts, allow=allow, least=least)["readings"]
         ]
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, get_args
@@ -16,6 +15,7 @@ from tactful.app.service.answers import answer, busy, problem
 from tactful.app.service.bot import Bot
 from tactful.app.service.metrics import Metrics
 from tactful.app.service.settings import Settings
+from tactful.core.batching import THREADS
 from tactful.core.change import Kind
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -34,7 +34,7 @@ def api(settings: Settings) -> APIRouter:
     # Only described here: the guard checks the token, before a body is read.
     bearer = [Depends(HTTPBearer(auto_error=False))] if settings.token else []
     router = APIRouter(prefix="/v1", responses=_PROBLEMS, dependencies=bearer)
-    workers = ThreadPoolExecutor(max(2, min(8, os.cpu_count() or 1)))
+    workers = ThreadPoolExecutor(max(2, THREADS))
 
     async def done(job: Callable[[Settings, Any], work.Answer], body: Any) -> Response:
         return await asyncio.wrap_future(workers.submit(lambda: answer(job(settings, body))))

@@ -31,7 +31,9 @@ def warm_up(settings: Settings) -> None:
         wiring.models(adapter).detector.detect([Fragment(_WARM_UP[0], "comment")])
     models = wiring.local_models()
     for text in _WARM_UP:
-        models.rewriter.rewrite(Fragment(text, "comment"), Detection(1, ((3, 6),), "profanity", 1))
+        models.rewriter().rewrite(
+            Fragment(text, "comment"), Detection(1, ((3, 6),), "profanity", 1)
+        )
 
 
 def check(settings: Settings, body: messages.Check) -> Answer:
@@ -70,7 +72,7 @@ def rewrite(settings: Settings, body: messages.Rewrite) -> Answer:
     ):
         raise InputError("`spans` must mark words of the text, in order", "Send a reading's spans.")
     detection = Detection(1, tuple(body.spans), "insult", 1, body.intent)
-    rewriter = _models(settings, body.adapter).rewriter
+    rewriter = _models(settings, body.adapter).rewriter()
     return {
         "rewrite": rewriter.rewrite(_fragment(body), detection, body.protect, tuple(body.allow))
     }

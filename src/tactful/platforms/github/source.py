@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any
 from urllib.parse import quote
 
-from tactful.core.change import Change, FileChange, Message, Screen, Skipped
+from tactful.core.change import Change, Message, RawFile, Screen, Skipped
 from tactful.core.errors import NotFoundError
 from tactful.diff.files import Blob, read_files
 from tactful.diff.patch import DELETED_MODE, SUBMODULE_MODE, Entry, parse_hunks
@@ -61,7 +61,7 @@ class RepositorySource:
 
     def _files(
         self, request: Request, files: list[Any], complete: bool, screen: Screen
-    ) -> Iterator[FileChange | Skipped]:
+    ) -> Iterator[RawFile | Skipped]:
         @cache
         def merge_base() -> str:
             return str(

@@ -7,7 +7,7 @@ from time import sleep
 from typing import Any
 from urllib.parse import quote
 
-from tactful.core.change import Change, FileChange, Message, Screen, Skipped
+from tactful.core.change import Change, Message, RawFile, Screen, Skipped
 from tactful.core.errors import NotFoundError, UnavailableError
 from tactful.diff.files import Blob, read_files
 from tactful.diff.patch import DELETED_MODE, Entry, parse_hunks
@@ -107,7 +107,7 @@ class MergeSource:
             "GitLab has not yet worked out this merge request's diff", "Run the job again."
         )
 
-    def _files(self, request: Request, screen: Screen) -> Iterator[FileChange | Skipped]:
+    def _files(self, request: Request, screen: Screen) -> Iterator[RawFile | Skipped]:
         diffs = list(self.api.pages(f"{self.address}/diffs"))
         self.old_paths = {diff["new_path"]: diff["old_path"] for diff in diffs}
         entries = list(map(_entry, diffs))

@@ -1,6 +1,6 @@
 """The changes that a local repository holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -73,10 +73,10 @@ def working_tree(repository: Repository, base: str | None, screen: Screen) -> Ch
     )
     entries += [new_file(repository.path, name) for name in untracked.split("\0") if name]
 
-    def read(batch: Sequence[Entry], side: Side) -> Sequence[Blob]:
+    def read(batch: Sequence[Entry], side: Side) -> Iterable[Blob]:
         if side == "old":
             return read_objects(repository, batch, side)
-        return [read_file(repository.path / entry.path) for entry in batch]
+        return (read_file(repository.path / entry.path) for entry in batch)
 
     return Change(
         read_files(entries, screen, read),

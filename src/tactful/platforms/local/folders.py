@@ -27,7 +27,7 @@ def list_files(paths: Sequence[Path], root: Path) -> list[Entry]:
 def whole_files(entries: Sequence[Entry], root: Path, screen: Screen) -> Change:
     return Change(
         read_files(
-            entries, screen, lambda batch, _: [read_file(root / entry.path) for entry in batch]
+            entries, screen, lambda batch, _: (read_file(root / entry.path) for entry in batch)
         )
     )
 

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tactful.core.change import Change, Message, Screen
@@ -19,8 +19,8 @@ def from_diff(data: bytes, root: Path | None, screen: Screen) -> Change:
     if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data).encode()
 
-    def read(entries: Sequence[Entry], _: Side) -> list[Blob]:
-        return [_matching_file(root, entry) for entry in entries]
+    def read(entries: Sequence[Entry], _: Side) -> Iterator[Blob]:
+        return (_matching_file(root, entry) for entry in entries)
 
     entries = parse_diff(data)
     # A source file that git took for binary, such as one in UTF-16, is reported as unread instead.
