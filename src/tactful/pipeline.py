@@ -13,7 +13,6 @@ from tactful.core.fingerprints import Fingerprints
 from tactful.core.ports import Models
 from tactful.extract import jobs, skipping
 from tactful.extract.messages import from_message
-from tactful.policy import denied
 from tactful.policy.rules import Reading, Rules, gravity
 
 MAX_REWRITES = 50
@@ -102,7 +101,7 @@ class Pipeline:
 
     def rewrite(self, fragment: Fragment, detection: Detection) -> str | None:
         policy, settings = self.rules.policy, self.rules.settings(fragment.path)
-        text = denied.substitute(fragment, policy.deny, settings.allow)
+        text = self.rules.denied.substitute(fragment, settings.allow)
         if not self.rewrites or text is None:
             return None
         if text != fragment.text:

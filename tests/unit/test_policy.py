@@ -9,9 +9,10 @@ from tactful.core.assets import TEMPLATES
 from tactful.core.change import Fragment, Skipped
 from tactful.core.errors import PolicyError
 from tactful.core.findings import Detection, Finding, Thresholds
-from tactful.policy import denied, loading
+from tactful.policy import loading
 from tactful.policy.model import Policy
 from tactful.policy.rules import Rules
+from tactful.policy.schema import schema as current_schema
 
 EVERY_KEY = """\
 thresholds: {note: 0.5, warn: 0.7, fail: 0.9}
@@ -92,16 +93,17 @@ def test_an_empty_policy_is_the_default(text):
         ("allow: [a]\nallow: [b]", "line 2: `allow` is given twice"),
         ("exclude:\n  - *.md", "line 2: not valid YAML"),
         ("- a", "the policy must be a mapping"),
-        ("a: &a [*a]", "nested too deeply"),
-        (
-            "a: &a [x, x]\n"
-            + "".join(
-                f"{b}: &{b} [{f'*{a}, ' * 9}]\n"
-                for a, b in zip("abcdefgh", "bcdefghi", strict=True)
-            ),
-            "over 20,000 values",
-        ),
+        ("allow: &a [*a]", "`allow[0]` must be text"),
+        ("allow: " + "[" * 5000, "nested too deeply"),
+        (f"overrides: [&o {{paths: [{'a,' * 200}]}}{', *o' * 200}]", "over 20,000 values"),
+        ("#" * 200_001, "longer than 200,000 characters"),
+        ("report: {inline: maybe}", "`report.inline` must be true or false"),
+        ("fail_after: 2.5", "`fail_after` must be a whole number"),
+        ("thresholds:\n  warn: 0,8", "line 2: `thresholds.warn` must be a number, such as 0.8"),
+        ("kinds: {string: [off]}", "`kinds.string` must be one word"),
+        ('allow: ["\\ud800"]', "escape that is no character"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_a_bad_policy_names_the_key_the_line_and_the_nearest_name(text, message):
     with pytest.raises(PolicyError) as raised:
@@ -111,7 +113,7 @@ def test_a_bad_policy_names_the_key_the_line_and_the_nearest_name(text, message)
 
 def test_the_shipped_schema_is_current_and_agrees():
     schema = json.loads((TEMPLATES / "policy.schema.json").read_bytes())
-    assert schema == loading.schema()
+    assert schema == current_schema()
     jsonschema.validate(yaml.safe_load(EVERY_KEY), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"exlude": []}, schema)
@@ -181,7 +183,4 @@ def test_exclude_is_gitignore_syntax():
     ],
 )
 def test_a_teams_own_wording_is_put_in(kind, text, expected):
-    assert (
-        denied.substitute(Fragment(text, kind), loading.load(EVERY_KEY, "p.yml").deny, ())
-        == expected
-    )
+    assert rules(EVERY_KEY).denied.substitute(Fragment(text, kind), ()) == expected

@@ -12,7 +12,7 @@ from tactful.inference import adapter
 from tactful.policy.model import POLICY_FILES, Policy
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from tactful.report.templating import TeamTemplate
 
 Reader = Callable[[str], bytes | None]
 
@@ -22,7 +22,7 @@ class FoundPolicy:
     policy: Policy
     name: str | None = None
     """None where there is no file, and the defaults hold."""
-    template: "Template | None" = None
+    template: "TeamTemplate | None" = None
     adapters: Mapping[str, adapter.Adapter] = field(default_factory=dict)
     """By the policy's name for each."""
 
@@ -136,12 +136,12 @@ def catalogue(folder: str) -> list[Path]:
 
 
 def parse(data: bytes, name: str) -> Policy:
-    from tactful.policy import loading  # pydantic is slow to import, and the defaults do without.
+    from tactful.policy import loading  # The defaults do without YAML.
 
     return loading.load(decode(data), name)
 
 
-def _template(read: Reader, policy: Policy, policy_name: str) -> "Template | None":
+def _template(read: Reader, policy: Policy, policy_name: str) -> "TeamTemplate | None":
     path = policy.report.template
     if path is None:
         return None

@@ -35,6 +35,8 @@ _BY_KIND = {
 
 def blank(text: str, kind: str, allow: tuple[str, ...] = ()) -> str:
     """Put `_` and spaces over what is never judged, so that every offset stays as it was."""
+    if kind == "identifier" and not allow:
+        return text
     filler = " " if kind == "identifier" else "_"
 
     def cover(match: re.Match[str]) -> str:
@@ -46,6 +48,6 @@ def blank(text: str, kind: str, allow: tuple[str, ...] = ()) -> str:
 
 @lru_cache(256)
 def _unjudged(kind: str, allow: tuple[str, ...]) -> re.Pattern[str]:
-    phrases = [phrase_pattern(phrase) for phrase in sorted(allow, key=len, reverse=True)]
+    phrases = [phrase_pattern(*allow)] if allow else []
     patterns = [*phrases, *_BY_KIND[kind], *([] if kind == "identifier" else _ANYWHERE)]
-    return re.compile("|".join(patterns) or "(?!)", re.MULTILINE)
+    return re.compile("|".join(patterns), re.MULTILINE)

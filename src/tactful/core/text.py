@@ -1,6 +1,7 @@
 """Spans, sentences and the words of a name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from operator import eq
@@ -14,6 +15,7 @@ _HAN = re.compile(f"[{HAN}]")
 _LETTERS = re.compile(rf"[^\W\d_].?[^\W\d_]|[{HAN}]")
 _NAME = re.compile(r"[$@]{0,2}\w[\w$-]*[?!]?")
 _NAME_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
+_EDGE = "(?:(?<![a-zA-Z])|(?![a-zA-Z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
 _SENTENCE_BREAK = re.compile(
     r"""
       (?<=[.!?]) (?<!e\.g\.) (?<!i\.e\.) (?<!\bvs\.) \s+
@@ -55,11 +57,18 @@ def name_words(name: str) -> list[Span]:
     return [match.span() for match in _NAME_WORD.finditer(name)]
 
 
-def phrase_pattern(phrase: str) -> str:
-    """A pattern for a phrase as whole words: in any case, across a line break, or inside a name."""
-    body = r"[\s_-]*".join(map(re.escape, phrase.split()))
-    edge = "(?:(?<![a-zA-Z])|(?![a-zA-Z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
-    return f"{edge}(?i:{body}){edge}"
+def phrase_pattern(*phrases: str, numbered: bool = False) -> str:
+    """A pattern for phrases as whole words: in any case, across a line break, or inside a name.
+
+    The longest wins. With `numbered`, the one that matches names a group: `_0` for the first.
+    """
+    by_initial = defaultdict(list)  # Of thousands, only a few are then tried at each word.
+    for at, phrase in sorted(enumerate(phrases), key=lambda item: -len(item[1])):
+        if words := phrase.split():
+            rest = r"[\s_-]*".join(map(re.escape, [words[0][1:], *words[1:]]))
+            by_initial[words[0][0].lower()[0]].append(rest + f"(?P<_{at}>)" * numbered)
+    body = "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in by_initial.items())
+    return f"{_EDGE}(?i:{body}){_EDGE}" if body else "(?!)"
 
 
 def trim(text: str, span: Span, characters: str | None = None) -> Span:

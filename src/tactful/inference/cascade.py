@@ -1,5 +1,6 @@
 """The detector's two stages: the first reads everything, the encoder what that does not clear."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import lru_cache
@@ -18,6 +19,7 @@ from tactful.inference.screen import Screen
 MAX_TOKENS = 128
 _OVERLAP = 32
 _PORTION_CHARACTERS = 20_000
+_LOADING = threading.Lock()
 
 Answer = list[Prediction | float]
 """For each window of a text, the encoder's prediction or the first stage's estimate."""
@@ -27,7 +29,8 @@ class Cascade:
     def __init__(self, folder: ModelFolder, lora: Lora | None = None) -> None:
         self._classifier = Classifier(folder, lora)
         self._watched = lora.watched if lora else frozenset()
-        self._screen, self._tokenizer = _first_stage(folder)
+        with _LOADING:
+            self._screen, self._tokenizer = _first_stage(folder)
         self._bar, self._shift = (folder.setting("screen", key) for key in ("bar", "shift"))
 
     def answer(self, questions: Iterable[Question]) -> list[Answer]:

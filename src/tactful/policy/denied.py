@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from tactful.core.blanking import blank
 from tactful.core.change import Fragment
@@ -11,43 +10,36 @@ from tactful.core.text import Span, phrase_pattern
 from tactful.policy.model import DeniedTerm
 
 
-def detections(
-    fragment: Fragment, terms: tuple[DeniedTerm, ...], allow: tuple[str, ...]
-) -> list[tuple[Detection, Level]]:
-    return [
-        (Detection(1.0, (span,), "denied", LEVELS.index(term.level) + 1), term.level)
-        for span, term in _matches(fragment, terms, allow)
-    ]
+class Denied:
+    def __init__(self, terms: Sequence[DeniedTerm]) -> None:
+        self._terms = terms
+        self._pattern = re.compile(phrase_pattern(*(term.term for term in terms), numbered=True))
 
+    def detections(
+        self, fragment: Fragment, allow: tuple[str, ...]
+    ) -> list[tuple[Detection, Level]]:
+        return [
+            (Detection(1.0, (span,), "denied", LEVELS.index(term.level) + 1), term.level)
+            for span, term in self._matches(fragment, allow)
+        ]
 
-def substitute(
-    fragment: Fragment, terms: tuple[DeniedTerm, ...], allow: tuple[str, ...]
-) -> str | None:
-    """The text with each term replaced. None if one of them has no suggestion."""
-    text, at = "", 0
-    for (start, end), term in _matches(fragment, terms, allow):
-        if term.suggest is None:
-            return None
-        text += fragment.text[at:start] + _cased_like(fragment, (start, end), term.suggest)
-        at = end
-    return text + fragment.text[at:]
+    def substitute(self, fragment: Fragment, allow: tuple[str, ...]) -> str | None:
+        """The text with each term replaced. None if one of them has no suggestion."""
+        parts: list[str] = []
+        at = 0
+        for (start, end), term in self._matches(fragment, allow):
+            if term.suggest is None:
+                return None
+            parts += fragment.text[at:start], _cased_like(fragment, (start, end), term.suggest)
+            at = end
+        return "".join(parts) + fragment.text[at:]
 
-
-def _matches(
-    fragment: Fragment, terms: tuple[DeniedTerm, ...], allow: tuple[str, ...]
-) -> Iterator[tuple[Span, DeniedTerm]]:
-    if terms:
-        pattern, ordered = _pattern(terms)
-        for match in pattern.finditer(blank(fragment.text, fragment.kind, allow)):
-            yield match.span(), ordered[(match.lastindex or 1) - 1]
-
-
-@cache
-def _pattern(terms: tuple[DeniedTerm, ...]) -> tuple[re.Pattern[str], Sequence[DeniedTerm]]:
-    longest_first = sorted(terms, key=lambda term: -len(term.term))
-    return re.compile(
-        "|".join(f"({phrase_pattern(term.term)})" for term in longest_first)
-    ), longest_first
+    def _matches(
+        self, fragment: Fragment, allow: tuple[str, ...]
+    ) -> Iterator[tuple[Span, DeniedTerm]]:
+        if self._terms:
+            for match in self._pattern.finditer(blank(fragment.text, fragment.kind, allow)):
+                yield match.span(), self._terms[int(str(match.lastgroup)[1:])]
 
 
 def _cased_like(fragment: Fragment, span: Span, words: str) -> str:

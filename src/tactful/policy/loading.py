@@ -1,51 +1,36 @@
-"""Read a policy, and say exactly what is wrong with a bad one."""
+"""Read a policy, and say exactly what is wrong with a bad one.
+
+YAML's nodes are read by the types of the policy's fields, so a bare `off` stays a level and every
+error has its line. Importing a validation library would add a third to the time of a check.
+"""
 
 import re
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from itertools import count
-from typing import Any
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin
 
 import yaml
-from pathspec import GitIgnoreSpec
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import ErrorDetails
 
 from tactful.core.errors import PolicyError
 from tactful.policy.model import Policy
 
 MAX_CHARACTERS = 200_000
 MAX_VALUES = 20_000
-Place = tuple[str | int, ...]
 
-_ADAPTER = TypeAdapter(Policy)
-_CHOICES = {"categories", "kinds", "comment", "language", "level", "accept"}
 _SEE = "`tactful policy --schema` describes every key."
-_PLAIN_WORDS = {
-    "tuple_type": 'must be a list, such as ["a", "b"]',
-    "dict_type": "must be a mapping of names to levels",
-    "dataclass_type": "must be a mapping of keys to values",
-    "string_type": "must be text (put it in quotes)",
-    "string_too_short": "must not be empty",
-    "missing": "is missing",
+_TRUTHS = {
+    **dict.fromkeys(["true", "yes", "on", "t", "y", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "f", "n", "0"], False),
 }
-
-
-def schema() -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **_ADAPTER.json_schema()}
-
-
-def dump(policy: Policy) -> dict[str, Any]:
-    return dict(_ADAPTER.dump_python(policy, mode="json"))
 
 
 def load(text: str, name: str) -> Policy:
     if len(text) > MAX_CHARACTERS:
         raise PolicyError(f"{name} is longer than {MAX_CHARACTERS:,} characters", "Shorten it.")
-    reader = _Reader(name)
     try:
         root = yaml.compose(text, yaml.SafeLoader)
-        data = reader.value(root, ()) if root else None
-        policy = _ADAPTER.validate_python({} if data is None else data)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise PolicyError(
@@ -54,98 +39,134 @@ def load(text: str, name: str) -> Policy:
         ) from error
     except (yaml.YAMLError, RecursionError) as error:
         raise PolicyError(f"{name} is not YAML text, or is nested too deeply", _SEE) from error
-    except ValidationError as error:
-        raise reader.explain(error.errors()[0]) from error
     except (ValueError, OverflowError) as error:
         raise PolicyError(f"{name} has an escape that is no character", "Remove it.") from error
-    patterns: dict[Place, tuple[str, ...]] = {("exclude",): policy.exclude}
-    patterns |= {("overrides", at, "paths"): item.paths for at, item in enumerate(policy.overrides)}
-    for place, lines in patterns.items():
-        try:
-            GitIgnoreSpec.from_lines(lines)
-        except (ValueError, re.error) as error:
-            raise reader.error(
-                place, f"has a bad pattern ({error})", "Use gitignore syntax."
-            ) from error
+    if root is None or _is_null(root):
+        return Policy()
+    policy: Policy = _read(Policy, _Value(root, "", root.start_mark.line, name, count()))
     return policy
 
 
-class _Reader:
-    """Keeps every scalar as text, so that a bare `off` stays a level, and notes each key's line."""
+@dataclass(frozen=True)
+class _Value:
+    node: yaml.Node
+    key: str
+    line: int
+    file: str
+    counter: Iterator[int]
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._lines: dict[Place, int] = {(): 1}
-        self._values = count()
-
-    def value(self, node: yaml.Node, place: Place) -> Any:
-        if next(self._values) > MAX_VALUES:
+    def child(self, node: yaml.Node, key: str, at: yaml.Node) -> "_Value":
+        if next(self.counter) > MAX_VALUES:
             raise PolicyError(
-                f"{self._name} has over {MAX_VALUES:,} values", "Shorten it, or use fewer aliases."
+                f"{self.file} has over {MAX_VALUES:,} values", "Shorten it, or use fewer aliases."
             )
-        self._lines.setdefault(place, node.start_mark.line + 1)
-        if isinstance(node, yaml.SequenceNode):
-            items = (self.value(item, (*place, at)) for at, item in enumerate(node.value))
-            return [item for item in items if item is not None]
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, place)
-        if node.tag.endswith(":null"):
-            return None
-        return node.value.lower() if _CHOICES.intersection(place) else node.value
-
-    def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
-        mapping = {}
-        for key_node, value_node in node.value:
-            key = str(key_node.value).lower()
-            self._lines[*place, key] = key_node.start_mark.line + 1
-            if key in mapping:
-                raise self.error((*place, key), "is given twice", "Merge the two.")
-            mapping[key] = self.value(value_node, (*place, key))
-        # A key with no value means its default, but a misspelled one is still an error.
-        known = _names(place)
-        return {
-            key: value for key, value in mapping.items() if value is not None or key not in known
-        }
-
-    def explain(self, detail: ErrorDetails) -> PolicyError:
-        place = detail["loc"]
-        if detail["type"] == "unexpected_keyword_argument" or place[-1:] == ("[key]",):
-            place = (
-                place[:-1] if place[-1] == "[key]" and detail["type"] == "literal_error" else place
-            )
-            return self.error(place, "is not a key", _nearest(str(place[-1]), _names(place[:-1])))
-        if detail["type"] == "literal_error":
-            given = str(detail["input"])[:60]
-            return self.error(place, f"cannot be {given!r}", _nearest(given, _names(place)))
-        message = detail["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        return self.error(place, _PLAIN_WORDS.get(detail["type"], message), _SEE)
-
-    def error(self, place: Place, problem: str, remedy: str) -> PolicyError:
-        line = next(
-            self._lines[place[:n]] for n in range(len(place), -1, -1) if place[:n] in self._lines
+        return _Value(
+            node, (self.key + key).lstrip("."), at.start_mark.line, self.file, self.counter
         )
-        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
-        subject = f"`{key.lstrip('.')}`" if place else "the policy"
-        return PolicyError(f"{self._name}, line {line}: {subject} {problem}", remedy)
+
+    def error(self, problem: str, remedy: str = _SEE) -> PolicyError:
+        subject = f"`{self.key}`" if self.key else "the policy"
+        return PolicyError(f"{self.file}, line {self.line + 1}: {subject} {problem}", remedy)
 
 
-_SCHEMA = schema()
+def _read(kind: Any, value: _Value) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return _read(arguments[0], value)
+    if is_dataclass(kind):
+        return _section(kind, value)
+    if origin is dict:
+        entries = _entries(value, get_args(arguments[0]))
+        return {name: _read(arguments[1], item) for name, item in entries.items()}
+    if origin is tuple:
+        if not isinstance(value.node, yaml.SequenceNode):
+            raise value.error('must be a list, such as ["a", "b"]')
+        items = (value.child(node, f"[{at}]", node) for at, node in enumerate(value.node.value))
+        return tuple(_read(arguments[0], item) for item in items if not _is_null(item.node))
+    text = value.node.value.strip() if isinstance(value.node, yaml.ScalarNode) else None
+    if origin is Literal:
+        if (choice := (text or "").lower()) not in arguments:
+            problem = "must be one word" if text is None else f"cannot be {choice[:60]!r}"
+            raise value.error(problem, _nearest(choice, arguments))
+        return choice
+    return _scalar(kind, text, value)
 
 
-def _names(place: Place) -> list[str]:
-    """The keys, or the choices, that are valid at a place."""
-    node = _SCHEMA
-    for part in place:
-        if isinstance(part, int):
-            node = node.get("items", {})
-        else:
-            node = node.get("properties", {}).get(part) or node.get("additionalProperties") or {}
-        node = _SCHEMA["$defs"].get(node.get("$ref", "").rpartition("/")[2], node)
-    return list(node.get("properties") or node.get("propertyNames", node).get("enum", []))
+def _scalar(kind: type, text: str | None, value: _Value) -> Any:
+    if kind is str:
+        if text is None:
+            raise value.error("must be text (put it in quotes)")
+        if not text or re.search("[\ud800-\udfff]", text):
+            raise value.error("has an escape that is no character" if text else "must not be empty")
+        return text
+    if kind is bool:
+        if (truth := _TRUTHS.get((text or "").lower())) is None:
+            raise value.error("must be true or false")
+        return truth
+    try:
+        return kind(re.sub(r"\.0+\Z", "", text or "") if kind is int else text or "")
+    except ValueError:
+        example = "whole number, such as 10" if kind is int else "number, such as 0.8"
+        raise value.error(f"must be a {example}") from None
 
 
-def _nearest(given: str, names: list[str]) -> str:
+def _section(kind: Any, value: _Value) -> Any:
+    known = {field.name: field for field in fields(kind)}
+    given = {}
+    for name, item in _entries(value, list(known)).items():
+        given[name] = _read(known[name].type, item)
+        _check_bounds(given[name], known[name].metadata, item)
+        if name in ("exclude", "paths"):
+            _check_patterns(given[name], item)
+    for name, field in known.items():
+        if name not in given and field.default is MISSING and field.default_factory is MISSING:
+            raise value.child(value.node, f".{name}", value.node).error("is missing")
+    try:
+        return kind(**given)
+    except ValueError as error:
+        raise value.error(str(error)) from error
+
+
+def _entries(value: _Value, names: Sequence[str]) -> dict[str, _Value]:
+    """A key with no value means its default, but a misspelled one is still an error."""
+    if not isinstance(value.node, yaml.MappingNode):
+        raise value.error("must be a mapping of keys to values")
+    entries = {}
+    for key, node in value.node.value:
+        name = key.value[:60].lower() if isinstance(key, yaml.ScalarNode) else "?"
+        item = value.child(node, f".{name}", key)
+        if name not in names:
+            raise item.error("is not a key", _nearest(name, names))
+        if name in entries:
+            raise item.error("is given twice", "Merge the two.")
+        entries[name] = item
+    return {name: item for name, item in entries.items() if not _is_null(item.node)}
+
+
+def _check_bounds(number: Any, bounds: Mapping[str, int], value: _Value) -> None:
+    if "ge" in bounds and not number >= bounds["ge"]:
+        raise value.error(f"must be greater than or equal to {bounds['ge']}")
+    if "le" in bounds and number > bounds["le"]:
+        raise value.error(f"must be less than or equal to {bounds['le']}")
+
+
+def _check_patterns(patterns: Sequence[str], value: _Value) -> None:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines(patterns)
+    except (ValueError, re.error) as error:
+        raise value.error(f"has a bad pattern ({error})", "Use gitignore syntax.") from error
+
+
+def _is_null(node: yaml.Node) -> bool:
+    return str(node.tag).endswith(":null")
+
+
+def _nearest(given: str, names: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
     if given in ("false", "no", "none", "off"):
         given = "never" if "never" in names else "off"
-    (nearest,) = get_close_matches(given, names, n=1, cutoff=0)
+    (nearest,) = get_close_matches(given[:60], names, n=1, cutoff=0)
     return f"Did you mean `{nearest}`? Valid here: {', '.join(names)}."

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from tactful.core.change import OWN_FILE, Fragment, Message, Skipped
 from tactful.core.findings import LEVELS, Detection, Finding, Level, Status, Thresholds
 from tactful.core.text import is_name, merge
-from tactful.policy import denied
+from tactful.policy.denied import Denied
 from tactful.policy.model import NO_ADAPTER, POLICY_FILES, Cap, Policy, Scores, Tuning
 
 _CAPS: Sequence[Cap] = get_args(Cap)
@@ -50,6 +50,7 @@ class Settings:
 class Rules:
     def __init__(self, policy: Policy, defaults: Thresholds, own_files: Sequence[str] = ()) -> None:
         self.policy = policy
+        self.denied = Denied(policy.deny)
         self._own_files = own_files
         self._base = Settings(defaults, {"review": "warn"}).tuned(policy)
         self._excluded = _matcher(policy.exclude)
@@ -80,7 +81,7 @@ class Rules:
         """Whether there is nothing to assess, whatever the highest levels are."""
         settings = self.settings(fragment.path)
         return all(reading.score < settings.thresholds.note for reading in readings) and not (
-            denied.detections(fragment, self.policy.deny, settings.allow)
+            self.denied.detections(fragment, settings.allow)
         )
 
     def assess(
@@ -89,7 +90,7 @@ class Rules:
         """The gravest detection that the policy keeps, with the spans of all that it keeps."""
         settings = self.settings(fragment.path)
         rated = [(reading, _level(fragment, reading, settings)) for reading in readings]
-        rated += denied.detections(fragment, self.policy.deny, settings.allow)
+        rated += self.denied.detections(fragment, settings.allow)
         ceiling = _lowest(
             settings.caps.get(fragment.kind, "fail"), "warn" if fragment.bystander else "fail"
         )

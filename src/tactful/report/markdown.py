@@ -1,21 +1,17 @@
-"""Render the report and the inline comments, in Jinja's sandbox."""
+"""Render the report and the inline comments."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, Template, TemplateSyntaxError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
-
-from tactful.core.assets import TEMPLATES
 from tactful.core.change import Skipped
-from tactful.core.errors import PolicyError
 from tactful.core.findings import LEVELS, Finding, Review
 from tactful.report.escaping import code, fence
 from tactful.report.phrases import Phrases
 from tactful.report.quoting import quote
+from tactful.report.templating import TeamTemplate, fill
 
 MAX_BYTES = 45_000
 """With the hidden record of findings, this stays under GitHub's 65,535."""
@@ -28,7 +24,7 @@ class Page:
     """What a report needs to know besides the review."""
 
     phrases: Phrases
-    template: Template | None = None
+    template: TeamTemplate | None = None
     link: Callable[[str, int], str] | None = None
     """The address of a line of a file."""
     label: str | None = None
@@ -39,46 +35,23 @@ class Page:
     """Paragraphs of Markdown."""
 
 
-@cache
-def _environment() -> ImmutableSandboxedEnvironment:
-    return ImmutableSandboxedEnvironment(
-        loader=FileSystemLoader(TEMPLATES),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-
-
-def compile_template(source: str, name: str) -> Template:
+def compile_template(source: str, name: str) -> TeamTemplate:
     """Tried once on an empty review, so that a mistake shows when the policy is validated."""
-    try:
-        template = _environment().from_string(source)
-    except TemplateSyntaxError as error:
-        raise PolicyError(
-            f"{name}, line {error.lineno}: {error.message}",
-            "Mend the template, or unset `report.template`.",
-        ) from error
-    render(Review("pass", ()), Page(Phrases(), template))
+    render(Review("pass", ()), Page(Phrases(), template := TeamTemplate(name, source)))
     return template
 
 
 def render(review: Review, page: Page) -> str:
     """Cut at whole findings until it fits. The totals always count them all."""
-    template = page.template or _environment().get_template("report.md.j2")
+    filled = page.template.fill if page.template else partial(fill, "report.md.j2")
     shown = _MAX_FINDINGS
     while True:
-        try:
-            text = template.render(report=_report(review, page, shown), phrases=page.phrases.table)
-        except Exception as error:  # A team's template can raise anything.
-            raise PolicyError(
-                f"The report template failed: {error}",
-                "Mend the template, or unset `report.template`.",
-            ) from error
+        text = filled(report=_report(review, page, shown), phrases=page.phrases.table)
         if len(text.encode()) <= MAX_BYTES or not shown:
             text = text.encode()[:MAX_BYTES].decode(errors="ignore")
             # GitLab would run a line that starts with a slash as a quick action.
             return re.sub(r"(?m)^/", "&#47;", text.replace("\r", "")).strip() + "\n"
-        shown = shown * 3 // 4
+        shown = shown * 3 // 4 if review.findings or review.skipped or review.overruled else 0
 
 
 def render_inline(finding: Finding, page: Page, suggestion_label: str | None) -> str:
@@ -87,8 +60,7 @@ def render_inline(finding: Finding, page: Page, suggestion_label: str | None) ->
     if finding.edit and suggestion_label:
         lines = "".join(f"{line}\n" for line in finding.edit.replacement)
         suggestion = f"{fence(lines, 3)}{suggestion_label}\n{lines}{fence(lines, 3)}"
-    template = _environment().get_template("inline.md.j2")
-    return template.render(finding=_finding(finding, page), suggestion=suggestion)
+    return fill("inline.md.j2", finding=_finding(finding, page), suggestion=suggestion)
 
 
 def _report(review: Review, page: Page, shown: int) -> dict[str, Any]:

@@ -111,8 +111,8 @@ def windows(text: str, spans: Sequence[Span]) -> list[Span]:
 
 
 def _untouchable(text: str, protect: Sequence[str]) -> list[Span]:
-    patterns = [_ALWAYS, *(re.compile(phrase_pattern(term)) for term in protect)]
-    return [match.span() for pattern in patterns for match in pattern.finditer(text)]
+    terms = re.finditer(f"(?=({phrase_pattern(*protect)}))", text)  # They may overlap.
+    return [match.span() for match in _ALWAYS.finditer(text)] + [term.span(1) for term in terms]
 
 
 def protected(text: str, protect: Sequence[str]) -> list[str]:

@@ -19,7 +19,7 @@ def run(options: Namespace) -> int:
             "--base and --head do not go with --staged, --diff or --commit-msg", "Leave one out."
         )
     repository = None if is_file else changes.open_repository(Path.cwd())
-    bare = repository is not None and changes.is_bare(repository)
+    bare = repository is not None and repository.is_bare
     root = repository.path if repository else policies.project_root(Path.cwd())
     if repository and bare and not options.policy:
         found = policies.find(partial(repository.file, "HEAD"), None, options.adapter)

@@ -2,9 +2,10 @@
 
 import os
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tactful.app import output
+from tactful.app import output, wiring
 from tactful.app.ci import artifacts, environment
 from tactful.app.ci.run import check
 from tactful.core.errors import InputError
@@ -29,6 +30,8 @@ def run(options: Namespace) -> int:
         artifacts.set_outputs(os.environ, Review("pass", ()), {})
         return 0
 
+    if not options.endpoint:  # While the platform answers. A fault shows again at their first use.
+        ThreadPoolExecutor(1).submit(lambda: wiring.local_models().detector.prepare())
     outcome = check(
         target, options.policy, options.adapter, rewrite=options.rewrite, endpoint=options.endpoint
     )

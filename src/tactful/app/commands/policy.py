@@ -7,17 +7,17 @@ from pathlib import Path
 import yaml
 
 from tactful.app import output, policies, wiring
-from tactful.policy import loading
+from tactful.policy import schema
 from tactful.report.escaping import printable, to_json
 
 
 def run(options: Namespace) -> int:
     if options.schema:
-        output.write(to_json(loading.schema(), indent=2), options.output)
+        output.write(to_json(schema.schema(), indent=2), options.output)
         return 0
     found = policies.local(policies.project_root(Path.cwd()), options.policy, options.adapter)
     settings = wiring.pipeline(found).rules.settings(None)
-    values = loading.dump(found.policy)
+    values = schema.dump(found.policy)
     values["thresholds"] = asdict(settings.thresholds)
     values["kinds"] = {"review": settings.caps["review"]} | values["kinds"]
     if options.format == "json":

@@ -1,5 +1,6 @@
 """The changes that a local repository holds."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,17 +26,12 @@ _DEFAULT_BRANCHES = [
 
 def open_repository(folder: Path) -> Repository:
     """The repository around a folder, at its top level if it has one."""
-    around = Repository(folder)
-    around.run(
-        "rev-parse",
-        "--git-dir",
-        remedy="Run this in a repository, or use --diff or `tactful scan`.",
+    remedy = "Run this in a repository, or use --diff or `tactful scan`."
+    said = Repository(folder).run(
+        "rev-parse", "--is-inside-work-tree", "--show-cdup", remedy=remedy
     )
-    return Repository(Path(around.ask("rev-parse", "--show-toplevel") or folder))
-
-
-def is_bare(repository: Repository) -> bool:
-    return repository.ask("rev-parse", "--is-inside-work-tree") != "true"
+    inside, _, top = os.fsdecode(said).removesuffix("\n").partition("\n")
+    return Repository((folder / top).resolve(), is_bare=inside != "true" and not top)
 
 
 def between(repository: Repository, base: str | None, head: str, screen: Screen) -> Change:
@@ -101,8 +97,7 @@ def _commit(repository: Repository, revision: str) -> str:
 def _base(repository: Repository, base: str | None) -> str:
     if base:
         return _commit(repository, base)
-    names = ["HEAD"] if is_bare(repository) else _DEFAULT_BRANCHES
-    if commit := next(filter(None, map(repository.commit, names)), None):
+    if commit := repository.first_commit(["HEAD"] if repository.is_bare else _DEFAULT_BRANCHES):
         return commit
     raise InputError("Cannot tell which branch is the default one", "Name it with --base.")
 

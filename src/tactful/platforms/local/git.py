@@ -30,6 +30,7 @@ class Repository:
     path: Path
     settings: tuple[str, ...] = ()
     """More `git -c` settings."""
+    is_bare: bool = False
 
     def run(
         self, *arguments: str, stdin: bytes = b"", remedy: str = "Check the repository."
@@ -63,6 +64,11 @@ class Repository:
         return self.ask(
             "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
         )
+
+    def first_commit(self, names: Sequence[str]) -> str | None:
+        asked = "".join(f"{name}^{{commit}}\n" for name in names).encode()
+        answers = self.run("cat-file", "--batch-check=%(objectname)", stdin=asked).decode()
+        return next((line for line in answers.splitlines() if line.isalnum()), None)
 
     def empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
