@@ -27,9 +27,12 @@ test-training: .cache/venv-train/installed
 	tests/training/prepare.sh
 	.cache/venv-train/bin/pytest --override-ini=addopts= tests/training
 
-benchmark: .venv/installed-dev
-	$(BIN)/python -m benchmarks.typical_change
-	$(BIN)/python -m benchmarks.models
+# With Node.js and npm. It downloads packages to measure on, and the other tools.
+benchmark: .venv/installed-dev .cache/venv-train/installed
+	.cache/venv-train/bin/python -m benchmarks.adapters
+	$(BIN)/python -m benchmarks.changes
+	$(BIN)/python -m benchmarks.scan
+	$(BIN)/python -m benchmarks.models .cache/benchmark/adapters/*/
 	$(BIN)/python -m benchmarks.service
 
 # The image never talks to a model hub, so the client that tokenizers asks for is left out.

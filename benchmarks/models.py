@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tactful.app import policies, wiring
-from tactful.core.change import Excerpt, FileChange, Fragment
+from tactful.app import policies, process, wiring
+from tactful.core.change import Excerpt, Extraction, FileChange, Fragment
 from tactful.core.ports import Detector
 from tactful.core.text import has_han
-from tactful.extract.fragments import Extraction, from_file
+from tactful.extract.fragments import from_file
 from tactful_train.data.rows import read_rows
 
 TEXTS, FINDINGS, RUNS = 3000, 150, 3
@@ -34,6 +34,7 @@ def milliseconds(detector: Detector, fragments: list[Fragment], least: float) ->
 
 
 def main() -> None:
+    process.tune()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     (detector, rewriter), fragments = wiring.models(), source_text()
     least = detector.thresholds.note
@@ -52,7 +53,7 @@ def main() -> None:
         for fragment, readings in zip(texts[:FINDINGS], detector.detect(texts), strict=False):
             if (worst := max(readings, key=lambda reading: reading.score)).score >= least:
                 started = time.perf_counter()
-                rewriter.rewrite(fragment, worst)
+                rewriter().rewrite(fragment, worst)
                 times.append((time.perf_counter() - started) * 1000)
         print(f"A rewrite in {language}, with its checks: {median(times):.0f} ms at the median")
 

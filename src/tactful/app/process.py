@@ -22,6 +22,8 @@ def tune() -> None:
     sys.setswitchinterval(0.001)  # The encoder's threads need the lock only for moments.
     # Between the first stage's small products, numpy's idle threads would spin on our cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Set now, as numpy would set it while other threads read the environment.
+    os.environ.setdefault("OPENBLAS_MAIN_FREE", "1")
 
 
 def leave(code: int) -> NoReturn:

@@ -18,7 +18,7 @@ class Detector(Protocol):
     ) -> list[list[Detection]]:
         """For each fragment, a reading of each of its passages, clean ones included.
 
-        A passage that is plainly under the score `least` may get a quick estimate, without spans.
+        A passage under the score `least` has no spans, and its score may be a quick estimate.
         """
 
 

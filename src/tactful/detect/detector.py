@@ -61,14 +61,22 @@ class ModelDetector:
 
         answers = self._cascade.answer(questions())
         return [
-            [_detection(fragment, passage, found) for passage, at in part for found in answers[at]]
+            [
+                _detection(fragment, passage, found, least)
+                for passage, at in part
+                for found in answers[at]
+            ]
             for fragment, part in zip(fragments, parts, strict=True)
         ]
 
 
-def _detection(fragment: Fragment, passage: Passage, found: "Prediction | float") -> Detection:
+def _detection(
+    fragment: Fragment, passage: Passage, found: "Prediction | float", least: float
+) -> Detection:
     if isinstance(found, float):
         return Detection(found, (), "venting", 1)
+    if found.score < least:
+        return Detection(found.score, (), found.category, found.severity, found.intent)
     whole = merge(passage.text, (_widen(passage.text, span) for span in found.spans))
     bare = [
         span for span in (trim(passage.text, span, _EDGE) for span in whole) if span[0] < span[1]

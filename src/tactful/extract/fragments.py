@@ -61,17 +61,14 @@ class _Cutter:
     def _directives(self) -> dict[int, int]:
         if not directives.has_directive(self._text):
             return {}
-        lines = {
-            self._place(start): (start, end)
+        last = {
+            self._line(start): (start - self._place(start)[1], end)
             for region in self._regions
             if region.role != "string"
             for start, end in markers.wording(self._text, region)
             if directives.has_directive(self._text[start:end])
         }
-        return {
-            line: directives.reach(self._text[start - column : end])
-            for (line, column), (start, end) in lines.items()
-        }
+        return {line: directives.reach(self._text[a:b]) for line, (a, b) in last.items()}
 
     def _judged(self, defined: set[str]) -> Iterator[Region]:
         data = listed_words(self._text, self._regions)

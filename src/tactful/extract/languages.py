@@ -83,7 +83,7 @@ _SIMPLER = {
     "yaml": Language("pygments", "yaml"),
     "markdown": Language("plain", "text"),
 }
-_TOO_MUCH = re.compile(r"^(?:[ \t>]|[-*+?:][ \t]){120}|^[^#\n]+(?:\n\s*+#.*+){2000}", re.MULTILINE)
+_TOO_MUCH = re.compile(r"^(?:[ \t>]|[-*+?:][ \t]){120}|^[^#\n]++(?:\n\s*+#.*+){2000}", re.MULTILINE)
 
 
 def language_of(path: str, text: str) -> Language | None:

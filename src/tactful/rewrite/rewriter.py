@@ -22,6 +22,7 @@ from tactful.rewrite.remote import Remote
 from tactful.rewrite.splicing import splice
 
 _MAX_SPANS = 10
+_MAX_CHARACTERS = 2000
 
 
 class Sanitizers:
@@ -66,6 +67,8 @@ class ModelRewriter:
         if len(detection.spans) > _MAX_SPANS:
             return None
         found = windows(text, detection.spans)
+        if any(end - start > _MAX_CHARACTERS for start, end in found):
+            return None
         parts = split_at(text, found)
         for index, window in enumerate(found):
             spans = tuple(within(detection.spans, window))

@@ -23,7 +23,8 @@ _Job = tuple[Callable[[], Any], float]
 """A function, and the seconds that it may take."""
 
 LEAST_SECONDS, SECONDS_A_MEGABYTE = 5, 8
-_WORKERS = min(4, THREADS)
+_WORKERS = max(1, THREADS // 2)
+"""For one run. Parsing is the smaller part of its work."""
 _PARCEL_BYTES = 400_000
 """Jobs travel together up to this size, which is worth the start of another worker."""
 _PIPE_BYTES = 65_536
@@ -61,7 +62,7 @@ def each(
 
     threads = ThreadPoolExecutor(_WORKERS)
     sent = (threads.submit(work, parcel) for parcel in batches(items, size, _PARCEL_BYTES))
-    waiting = deque(islice(sent, _WORKERS + 1))
+    waiting = deque(islice(sent, 2 * _WORKERS + 1))
     return results()
 
 
@@ -82,6 +83,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env=dict(os.environ),  # A copy, as another thread's import may set a variable.
             start_new_session=True,
         )
 
@@ -115,7 +117,7 @@ class _Worker:
 class _Pool:
     def __init__(self) -> None:
         self.idle: list[_Worker] = []
-        self._places = threading.Semaphore(max(2, _WORKERS))
+        self._places = threading.Semaphore(max(2, THREADS))
 
     def run(self, jobs: Sequence[_Job]) -> list[Any]:
         results: list[Any] = []

@@ -35,11 +35,12 @@ def folders(sources: Sources, split: str) -> Iterator[Path]:
             folder = sources.work / "packages" / f"{registry}-{name.replace('/', '-')}"
             if not folder.exists():
                 log.info("downloading %s %s", name, version)
-                _fetch(_DOWNLOAD[registry](name, version), folder)
+                fetch(registry, name, version, folder)
             yield folder
 
 
-def _fetch(command: list[str], folder: Path) -> None:
+def fetch(registry: str, name: str, version: str, folder: Path) -> None:
+    command = _DOWNLOAD[registry](name, version)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         result = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)

@@ -13,29 +13,30 @@ ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ALEX_SCRIPT = """
 import { text } from "alex";
 import { readFileSync } from "node:fs";
-const texts = JSON.parse(readFileSync(new URL("texts.json", import.meta.url)));
+const texts = JSON.parse(readFileSync("texts.json"));
 // A text on which alex throws counts as not flagged.
 const flags = (t) => { try { return +!!text(t).messages.length; } catch { return 0; } };
 console.log(JSON.stringify(texts.map(flags)));
 """
-_BATCH = 32
+_BATCH = 8
+
+
+def alex_command(folder: Path) -> list[str]:
+    """Installs alex in the folder. The command reads `texts.json` from the one that it runs in."""
+    if not (script := folder / "run.mjs").exists():
+        install = ["npm", "install", "--ignore-scripts", "--prefix", str(folder), ALEX]
+        subprocess.run(install, capture_output=True, check=True)
+        script.write_text(_ALEX_SCRIPT, encoding="utf-8")
+    return ["node", str(script)]
 
 
 def alex(texts: Sequence[str]) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "run.mjs").write_text(_ALEX_SCRIPT, encoding="utf-8")
         Path(folder, "texts.json").write_text(json.dumps(texts), encoding="utf-8")
         try:
-            install = ["npm", "install", "--ignore-scripts", "--prefix", folder, ALEX]
-            subprocess.run(install, capture_output=True, check=True)
-            done = subprocess.run(
-                ["node", Path(folder, "run.mjs")],
-                capture_output=True,
-                check=True,
-            )
+            return list(json.loads(subprocess.check_output(alex_command(Path(folder)), cwd=folder)))
         except (OSError, subprocess.CalledProcessError) as error:
             raise InputError(f"Cannot run alex: {error}", "Install Node.js and npm.") from error
-    return list(json.loads(done.stdout))
 
 
 def profanity_check(texts: Sequence[str]) -> list[float]:
@@ -44,22 +45,27 @@ def profanity_check(texts: Sequence[str]) -> list[float]:
     return list(predict_prob(list(texts)).tolist())
 
 
-def toxic_bert(texts: Sequence[str]) -> list[float]:
+def load_toxic_bert() -> Callable[[Sequence[str]], list[float]]:
+    """Detoxify's model, in batches of like length, which is the fastest way to run it."""
     from transformers import pipeline
 
     classify = pipeline("text-classification", "unitary/toxic-bert", top_k=None, truncation=True)
-    ordered = sorted(set(texts), key=len)
-    scores = {
-        text: next(item["score"] for item in labels if item["label"] == "toxic")
-        for text, labels in zip(ordered, classify(ordered, batch_size=_BATCH), strict=True)
-    }
-    return [scores[text] for text in texts]
+
+    def score(texts: Sequence[str]) -> list[float]:
+        ordered = sorted(set(texts), key=len)
+        scores = {
+            text: next(item["score"] for item in labels if item["label"] == "toxic")
+            for text, labels in zip(ordered, classify(ordered, batch_size=_BATCH), strict=True)
+        }
+        return [scores[text] for text in texts]
+
+    return score
 
 
 PEERS: dict[str, Callable[[Sequence[str]], list[float]]] = {
     "alex": alex,
     "alt-profanity-check": profanity_check,
-    "toxic-bert": toxic_bert,
+    "toxic-bert": lambda texts: load_toxic_bert()(texts),
 }
 
 
