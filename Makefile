@@ -35,9 +35,10 @@ benchmark: .venv/installed-dev .cache/venv-train/installed
 	$(BIN)/python -m benchmarks.models .cache/benchmark/adapters/*/
 	$(BIN)/python -m benchmarks.service
 
-# The image never talks to a model hub, so the client that tokenizers asks for is left out.
+# Left out: the hub client that tokenizers asks for, and what only onnxruntime's converters use.
 lock: .venv/installed-dev
-	echo huggingface-hub | $(BIN)/uv pip compile pyproject.toml --extra serve --excludes - --python-version 3.11 \
+	printf '%s\n' huggingface-hub flatbuffers protobuf | \
+		$(BIN)/uv pip compile pyproject.toml --extra serve --excludes - --python-version 3.11 \
 		--python-platform linux --no-header --no-annotate --quiet --output-file requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
