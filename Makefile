@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/tactful scan . --no-rewrite --warn-exit-code 1
 
 # As root on Debian, with micromamba. The tests run where loopback is the only network.
 test-delivery: .venv/installed-dev

@@ -12,6 +12,7 @@ from benchmarks.processes import TACTFUL, Command
 from tests.fakes.github import GitHub
 from tests.fakes.gitlab import GitLab
 from tests.fakes.history import History
+from tests.samples import SWEARING
 from tests.service import Service
 
 from tactful.extract.skipping import reason_for_path
@@ -21,7 +22,6 @@ RUNS = 3
 SIZES = (400, 10_000)
 ADAPTER = releases.CACHE / "adapters/no-sarcasm"
 POLICY = 'exclude: ["fixtures/**"]\nallow: ["DLL hell"]\ncategories: {profanity: note}\n'
-RUDE = "Release it, although the fucking driver leaks a handle"
 
 
 def interfaces(history: History, service: Service) -> dict[str, Command]:
@@ -34,7 +34,7 @@ def interfaces(history: History, service: Service) -> dict[str, Command]:
     history.git("clone", "--branch=main", ".", "../staged")
     history.git("-C", "../staged", "apply", "--index", "../change.diff")
     history.git("clone", ".", "../rude")
-    history.git("-C", "../rude", "commit", "--amend", "-m", RUDE)
+    history.git("-C", "../rude", "commit", "--amend", "-m", SWEARING)
     api = "import tactful; tactful.check_diff(open('change.diff', 'rb').read())"
     action = [sys.executable, "-I", Path("entrypoint.py").absolute()]
     check = [TACTFUL, "check", "--base=main"]

@@ -5,9 +5,9 @@ cd "$(dirname "$0")/../.."
 cache="$PWD/.cache/delivery"
 mkdir -p "$cache"
 
-if ! hash buildah chromium crun ip mmdebstrap rsync 2>/dev/null; then
+if ! hash buildah chromium crun ip mmdebstrap rsync strace 2>/dev/null; then
     apt-get update -qq
-    apt-get install -qq --yes --no-install-recommends buildah chromium crun iproute2 mmdebstrap rsync
+    apt-get install -qq --yes --no-install-recommends buildah chromium crun iproute2 mmdebstrap rsync strace
 fi
 if [ ! -x "$cache/tools/bin/gitlab-ci-local" ]; then
     micromamba create --quiet --yes --prefix "$cache/tools" --channel conda-forge actionlint=1.7.12 'nodejs>=22'
@@ -19,12 +19,15 @@ if [ ! -f "$cache/api.github.com.json" ]; then
         --strip-components=2 package/generated/api.github.com.json)
 fi
 
-# The two ways to install. The second takes the last commit.
+# The two ways to install, on the oldest and the newest Python. The second takes the last commit.
+if [ ! -x "$cache/newest/bin/python" ]; then
+    micromamba create --quiet --yes --prefix "$cache/newest" --channel conda-forge python=3.14
+fi
 rm -rf "$cache/dist" "$cache/from-wheel" "$cache/from-git"
 .venv/bin/pip wheel --quiet --no-deps --wheel-dir "$cache/dist" .
 .venv/bin/python -m venv "$cache/from-wheel"
 "$cache/from-wheel/bin/pip" install --quiet "$cache"/dist/*.whl
-.venv/bin/python -m venv "$cache/from-git"
+"$cache/newest/bin/python" -m venv "$cache/from-git"
 "$cache/from-git/bin/pip" install --quiet "git+file://$PWD"
 
 # pre-commit builds the hooks' environment from the last commit too.

@@ -2,8 +2,12 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 import requests
@@ -27,10 +31,10 @@ def container():
 def inside(container, tmp_path, workspace):
     assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en"))] == []
 
-    def start(variables, *command, code):
+    def start(variables, *command, code, under=()):
         options = [f"--env={name}={value}" for name, value in variables.items()]
         options += [f"--volume={tmp_path}:{tmp_path}", f"--workingdir={workspace}"]
-        return run(*BUILDAH, "run", *options, container, "--", *command, code=code)
+        return run(*under, *BUILDAH, "run", *options, container, "--", *command, code=code)
 
     return start
 
@@ -64,6 +68,35 @@ def test_as_the_gitlab_templates_job(inside, gitlab, history, tmp_path, workspac
     )
 
 
+def test_it_connects_to_the_platform_alone(inside, platform, history, tmp_path):
+    """An attempt counts too, such as a name lookup, although this network would fail it."""
+    history.on_main({".tactful.yml": "report: {template: t.j2}", "t.j2": "{{ report.verdict }}"})
+    history.commit({"db.py": python(SWEARING), "池.rb": f"# {CHINESE}", "a.toml": f"# {ABUSE}"})
+    tracing = ["strace", "-f", "-e", "trace=connect,sendto,sendmsg,sendmmsg", "-o", tmp_path / "t"]
+    inside(platform.environment(tmp_path), "tactful", "ci", code=1, under=tracing)
+    addresses = re.findall(
+        r'AF_INET6?, sin6?_port=htons\((\d+)\).*?"(.*?)"', (tmp_path / "t").read_text()
+    )
+    assert {f"http://{host}:{port}" for port, host in addresses} == {platform.url}
+    assert len(platform.line_comments) == 3
+
+
+def test_its_git_still_fetches_over_http(inside, history, workspace):
+    history.git("update-server-info")
+    handler = partial(SimpleHTTPRequestHandler, directory=history.path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/.git"
+        inside({"no_proxy": "127.0.0.1"}, "git", "clone", url, ".", code=0)
+        server.shutdown()
+    assert (workspace / "README.md").read_text() == "# Pool\n"
+
+
+def test_the_image_is_at_most_450_mb(container):
+    root = run(*BUILDAH, "mount", container).strip()
+    assert int(run("du", "--summarize", "--bytes", root).split()[0]) <= 450_000_000
+
+
 def test_as_the_service_without_root(container):
     command = [*BUILDAH, "run", "--user=65532", container, "--", "tactful", "serve", "--port=0"]
     environment = os.environ | {"BUILDAH_ISOLATION": "chroot"}
@@ -86,5 +119,7 @@ def test_the_image_holds_no_training_library(inside):
 def test_an_install_works_outside_the_checkout(install, workspace):
     tactful = CACHE / install / "bin/tactful"
     assert f"`{POLITE}`" in run(tactful, "text", SWEARING, "--format", "markdown")
+    (workspace / "db.py").write_text(python(SWEARING))
+    assert "db.py:3" in run(tactful, "scan", "db.py")
     assert "Wrote .tactful.yml" in run(tactful, "init")
     assert "is valid" in run(tactful, "policy")

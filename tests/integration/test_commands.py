@@ -266,6 +266,14 @@ def test_init_writes_what_is_missing_and_keeps_the_rest(tactful, workspace, plat
     assert (workspace / workflow).read_text() == "ours"
 
 
+@pytest.mark.parametrize("platform", ["github", "gitlab"])
+def test_the_change_that_installs_tactful_has_no_finding(tactful, workspace, platform):
+    tactful("init", "--platform", platform)
+    (workspace / "run.py").write_text('run("tactful check --staged", env["TACTFUL_TOKEN"])')
+    result = tactful("scan", ".", "--format", "json")
+    assert (result.json["scanned"]["files"], result.findings) == (2, [])
+
+
 def test_the_shown_policy_is_itself_a_policy(tactful, workspace):
     (workspace / ".tactful.yaml").write_text(
         "categories: {sarcasm: off}\noverrides: [{paths: [a]}]\ndeny: [{term: b}]"

@@ -68,7 +68,8 @@ def phrase_pattern(*phrases: str, numbered: bool = False) -> str:
             rest = r"[\s_-]*".join(map(re.escape, [words[0][1:], *words[1:]]))
             by_initial[words[0][0].lower()[0]].append(rest + f"(?P<_{at}>)" * numbered)
     body = "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in by_initial.items())
-    return f"{_EDGE}(?i:{body}){_EDGE}" if body else "(?!)"
+    initials = re.escape("".join(by_initial))
+    return f"(?i:(?=[{initials}])){_EDGE}(?i:{body}){_EDGE}" if body else "(?!)"
 
 
 def trim(text: str, span: Span, characters: str | None = None) -> Span:

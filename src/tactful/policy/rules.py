@@ -12,6 +12,8 @@ from tactful.policy.denied import Denied
 from tactful.policy.model import NO_ADAPTER, POLICY_FILES, Cap, Policy, Scores, Tuning
 
 _CAPS: Sequence[Cap] = get_args(Cap)
+_OWN_NAME = ("tactful",)
+"""It stands in every workflow that runs us, and the model takes it for sarcasm."""
 
 
 class Reading(NamedTuple):
@@ -52,7 +54,7 @@ class Rules:
         self.policy = policy
         self.denied = Denied(policy.deny)
         self._own_files = own_files
-        self._base = Settings(defaults, {"review": "warn"}).tuned(policy)
+        self._base = Settings(defaults, {"review": "warn"}, _OWN_NAME).tuned(policy)
         self._excluded = _matcher(policy.exclude)
         self._overrides = [(_matcher(override.paths), override) for override in policy.overrides]
         self._by_path: dict[str | None, Settings] = {None: self._base}

@@ -9,16 +9,20 @@ import signal
 import sys
 
 MAX_BYTES = 1_000_000_000
+READY = b"<ready>\n"
+"""What comes before it, Python's own start-up has printed."""
 
 
 def serve() -> None:
     def send(data: bytes) -> None:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        answers.write(data)
+        answers.flush()
 
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A service that is stopped finishes its work.
     gc.set_threshold(50_000)
     _limit_memory()
-    send(b".")  # It has started.
+    send(READY)
     while True:  # Until the end of its input raises an error, which nobody sees.
         for run, seconds in pickle.load(sys.stdin.buffer):
             _limit_time(seconds)
@@ -34,6 +38,7 @@ def serve() -> None:
 def _limit_time(seconds: float) -> None:
     """In processor time, so that a busy machine changes nothing. The signal ends the process."""
     if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from tactful.core.batching import THREADS, batches
 from tactful.core.errors import InputError
+from tactful.workers.child import READY
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,9 +96,10 @@ class _Worker:
         with suppress(BrokenPipeError):
             ask.write(pickle.dumps(jobs))
             ask.flush()
-        if not (self._is_ready or answers.read(1)):
+        if not (self._is_ready or any(line.endswith(READY) for line in answers)):
             raise InputError(
-                f"Cannot start {sys.executable} as a worker", "Check the installation."
+                f"{sys.executable} does not start as a worker",
+                "It must be a Python that can import Tactful. Reinstall it there.",
             )
         self._is_ready = True
         for _ in jobs:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tactful import __version__
-from tactful.app import policies, results, wiring
+from tactful.app import policies, process, results, wiring
 from tactful.app.policies import FoundPolicy
 from tactful.app.service import messages
 from tactful.app.service.settings import Settings
@@ -22,13 +22,14 @@ from tactful.report import machine
 from tactful.report.phrases import Phrases
 
 Answer = dict[str, Any]
-_WARM_UP = ["the damn pool is closed twice", "连接池他妈的又满了"]
+_WARM_UP = ["the old pool is closed twice", "连接池今天早上又满了"]
 
 
 def warm_up(settings: Settings) -> None:
     """Load every model, so that a fault shows at the start and no request pays for it."""
     for adapter in [None, *settings.adapters.values()]:
         wiring.models(adapter).detector.detect([Fragment(_WARM_UP[0], "comment")])
+    process.start_parser()
     models = wiring.local_models()
     for text in _WARM_UP:
         models.rewriter().rewrite(
