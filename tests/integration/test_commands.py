@@ -124,6 +124,11 @@ def test_a_commit_message_without_gits_own_lines(tactful, workspace):
             f"From 1a2b Mon\nSubject: [PATCH] x\n\n---\n a.py | 4 +\n\n{diff}-- \n2.39\n".encode()
         ),
         lambda diff: diff[diff.index("--- ") :].replace("b/a.py", "a.py\t2027-01-01").encode(),
+        lambda diff: (
+            diff[diff.index("--- ") :].replace("b/a.py", "a.py    (working copy)").encode()
+        ),
+        lambda diff: ("--- a.py\n+++ a.py.new\n" + diff[diff.index("@@") :]).encode(),
+        lambda diff: "".join(f"\x1b[32m{line}\x1b[m\n" for line in diff.splitlines()).encode(),
         lambda diff: diff.replace(" a/", " ").replace(" b/", " ").rstrip().encode(),
     ],
 )
@@ -131,6 +136,25 @@ def test_a_diff_as_people_save_it(tactful, history, workspace, saved):
     history.commit({"a.py": python(SWEARING)})
     (workspace / "d").write_bytes(saved(history.git("diff", "main").decode()))
     assert tactful("check", "--diff", "d", *JSON).places == [("a.py", 3)]
+
+
+@pytest.mark.parametrize(
+    ("more", "unread"),
+    [
+        (
+            "Only in old/sub: gone.py\nOnly in new: k.py\nOnly in new: lib\n",
+            ["new/k.py", "new/lib"],
+        ),
+        ("Index: k.py\n=====\nCannot display: file marked as a binary type.\n", ["k.py"]),
+        ("diff --cc k.py\n--- a/k.py\n+++ b/k.py\n@@@ -1 -1 +1 @@@\n- a\n -b\n++c\n", ["k.py"]),
+    ],
+)
+def test_a_file_that_a_diff_only_names_is_not_a_plain_pass(tactful, workspace, more, unread):
+    (workspace / "d").write_text(
+        f"--- old/sub/a.py\n+++ new/sub/a.py\n@@ -0,0 +1 @@\n+a = 1\n{more}"
+    )
+    report = tactful("check", "--diff", "d", *JSON).json
+    assert (report["status"], report["unread"]) == ("warn", unread)
 
 
 @pytest.mark.parametrize(
@@ -272,6 +296,11 @@ def test_the_change_that_installs_tactful_has_no_finding(tactful, workspace, pla
     (workspace / "run.py").write_text('run("tactful check --staged", env["TACTFUL_TOKEN"])')
     result = tactful("scan", ".", "--format", "json")
     assert (result.json["scanned"]["files"], result.findings) == (2, [])
+
+
+def test_a_misnamed_policy_is_pointed_out(tactful, workspace):
+    (workspace / ".tactful.yml.txt").write_text("fail_after: 1")
+    assert ".tactful.yml.txt is not read" in tactful("policy").err
 
 
 def test_the_shown_policy_is_itself_a_policy(tactful, workspace):

@@ -97,6 +97,7 @@ def test_line_ends_and_encodings(history, read):
         "stray.c": (f"int a;\r int b;\n\f\n/* \u2028 */\n// {SWEARING}", 4),
         "bom.py": (f"\ufeff# {SWEARING}\n", 1),
         "gbk.py": (python(CHINESE).encode("gbk"), 3),
+        "mixed.py": (python(CHINESE).encode() + b"# by Jos\xe9\n", 3),
         "latin1.py": (python(f"{SWEARING} at the café").encode("latin-1"), 3),
         "inner.sql": (
             f"-- a/x.py\n++ b/x.py\n@@ -1 +1 @@\ndiff --git a/x b/x\n;\n-- {SWEARING}\n",

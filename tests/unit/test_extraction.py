@@ -260,3 +260,12 @@ def test_an_edit_inside_an_old_code_sample_is_not_wording():
     assert texts("a.js", "/**\n * ```\n * sample()\n * ```\n * prose\n */", added=[3, 5]) == [
         "prose"
     ]
+
+
+@pytest.mark.parametrize("fault", ['  {{- include "x" . }}', "{% if x %}", "\tb: 1", "b: c: d"])
+def test_yaml_is_read_past_a_syntax_error(fault):
+    assert texts("a.yml", f"a:\n{fault}\nspec:\n  # the note\n  b: 1\n", "comment") == ["the note"]
+
+
+def test_a_shebang_is_not_part_of_the_comment_below():
+    assert texts("a.sh", "#!/bin/sh\n# the note\n") == ["the note"]

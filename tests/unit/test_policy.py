@@ -96,6 +96,17 @@ def test_an_empty_policy_is_the_default(text):
         ("allow: &a [*a]", "`allow[0]` must be text"),
         ("allow: " + "[" * 5000, "nested too deeply"),
         (f"overrides: [&o {{paths: [{'a,' * 200}]}}{', *o' * 200}]", "over 20,000 values"),
+        ("allow: [“a b”]", "is read as '“a b”'. Here there is a curly quote"),
+        ("allow: [傻瓜，笨蛋]", "Here there is a Chinese comma"),
+        ("deny: [{term: 黑名单，suggest：拒绝列表}]", "`deny[0].term` is read as"),
+        ("fail_after：10", "a full-width colon"),
+        ("fail_after:10", "a colon with no space"),
+        ("allow: [a]\nkinds：\n  string: off", "a full-width colon"),
+        ("kinds:\n\u3000string: off", "a tab or a special space"),
+        ("exclude:\n- !keep.md", "`exclude[0]` starts with !"),
+        (r"exclude: [tests\data]", "Use / between folders"),
+        ("deny: [nuke it]", "Its keys: term, suggest, level"),
+        ("allow: [a]\n---\nprotect: [b]", "line 3: a second document"),
         ("#" * 200_001, "longer than 200,000 characters"),
         ("report: {inline: maybe}", "`report.inline` must be true or false"),
         ("fail_after: 2.5", "`fail_after` must be a whole number"),
@@ -109,6 +120,13 @@ def test_a_bad_policy_names_the_key_the_line_and_the_nearest_name(text, message)
     with pytest.raises(PolicyError) as raised:
         loading.load(text, "p.yml")
     assert message in str(raised.value)
+
+
+def test_what_only_looks_like_a_slip_is_read():
+    text = "---\nallow:\n- 你好，世界\nprotect: ['“甲，乙”']\nexclude: [./a.py]\n---\n"
+    assert loading.load(text, "p.yml") == Policy(
+        allow=("你好，世界",), protect=("“甲，乙”",), exclude=("/a.py",)
+    )
 
 
 def test_the_shipped_schema_is_current_and_agrees():
@@ -146,6 +164,7 @@ def test_the_shipped_schema_is_current_and_agrees():
         ),
         ({"text": "deny: [{term: rude}]", "score": 0}, "warn"),
         ({"text": "deny: [{term: rude, level: fail}]", "score": 0, "kind": "identifier"}, "fail"),
+        ({"text": "deny: [{term: don't}]", "score": 0, "words": "I don’t care"}, "warn"),
         ({"text": "deny: [{term: rud}]", "score": 0}, None),
         ({"text": "deny: [{term: rude}]\nallow: [rude words]", "score": 0}, None),
     ],

@@ -192,8 +192,9 @@ def test_scanned_text_stays_text(text):
         "{% include '../pyproject.toml' %}",
         "{{ nothing.here }}",
         "{% if %}",
+        "{% for note in report.notes %}{{ note.txt }}{% endfor %}",
     ],
 )
 def test_a_template_cannot_leave_the_sandbox_or_crash_the_run(source):
     with pytest.raises(PolicyError, match="Mend the template"):
-        markdown.render(REVIEW, markdown.Page(Phrases(), markdown.compile_template(source, "t.j2")))
+        markdown.compile_template(source, "t.j2")

@@ -66,6 +66,7 @@ def phrase_pattern(*phrases: str, numbered: bool = False) -> str:
     for at, phrase in sorted(enumerate(phrases), key=lambda item: -len(item[1])):
         if words := phrase.split():
             rest = r"[\s_-]*".join(map(re.escape, [words[0][1:], *words[1:]]))
+            rest = re.sub("['’]", "['’]", rest)
             by_initial[words[0][0].lower()[0]].append(rest + f"(?P<_{at}>)" * numbered)
     body = "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in by_initial.items())
     initials = re.escape("".join(by_initial))

@@ -17,7 +17,9 @@ _ENCODINGS = [
     "cp932",
 ]
 # Source is mostly ASCII, which would outvote the one comment that tells GBK from Latin-1.
-_PLAIN_STRETCH = re.compile(rb"(?:\A|(?<=[ -~\s]{8}))[ -~\s]{8,}(?:\Z|(?=[ -~\s]{8}))")
+_PLAIN_STRETCH = re.compile(rb"(?:\A|(?<=[ -~\s]{16}))[ -~\s]{8,}(?:\Z|(?=[ -~\s]{16}))")
+_GUESS = 0.005
+"""A confidence as low as this mostly means UTF-8 with a stray line in another encoding."""
 
 
 def decode(data: bytes) -> str:
@@ -39,5 +41,6 @@ def encode_like(data: bytes, text: str) -> bytes | None:
 def _encoding(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(_PLAIN_STRETCH.sub(b"", data), include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
+    sample = _PLAIN_STRETCH.sub(b"", data)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None)
+    return found["encoding"] if found["encoding"] and found["confidence"] > _GUESS else "utf-8"

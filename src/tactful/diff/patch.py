@@ -14,10 +14,13 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchedFile, PatchSet
 
 from tactful.core.errors import InputError
+from tactful.core.text import shared_opening
 
 LINK_MODE, SUBMODULE_MODE, DELETED_MODE = "120000", "160000", "000000"
+UNSHOWN = "?"
+"""The mode of a file that a diff names, and says nothing more of."""
 
-_SECTION = re.compile(r"^(?=diff --git )", re.MULTILINE)
+_SECTION = re.compile(r"^(?=diff --(?:git|cc|combined) )", re.MULTILINE)
 _HUNKS = re.compile(r"^--- .*\n\+\+\+ |^@@ ", re.MULTILINE)
 _FIELD = re.compile(
     r"^(rename from|rename to|copy to|new file mode|new mode|deleted file mode|index) (.*?)\r?$",
@@ -25,9 +28,14 @@ _FIELD = re.compile(
 )
 _SIDE_PREFIX = re.compile(r"^[abciow12]/")
 _MODES = {LINK_MODE: "symbolic link", SUBMODULE_MODE: "submodule"}
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
+_STAMP = re.compile(r" {2,}(?:\d{4}-\d\d-\d\d .*|\(.*\))\Z")
+"""After a name, where a copy from a terminal has spaces for the tab."""
+_NOT_SHOWN = re.compile(r"^Index: (.*?)\r?\n=+\r?\nCannot display", re.MULTILINE)
+_ONLY_IN = re.compile(r"^Only in (.*?)/?: (.*?)\r?$", re.MULTILINE)
 _SPACE = " \t\r\n"
 _WORDING = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
-_REMEDY = "Give the output of `git diff` or `diff -u`, whole and without colour."
+_REMEDY = "Give the output of `git diff` or `diff -u`, whole and as it was written."
 
 
 @dataclass(frozen=True)
@@ -71,13 +79,16 @@ def parse_diff(data: bytes) -> list[Entry]:
     """The files of a diff. Each file keeps its own encoding."""
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
+    if re.search(rb"(?m)^\x1b\[[0-9;]*m@@", data):
+        data = _COLOUR.sub(b"", data)
     preamble, *sections = _SECTION.split(_as_latin1(data))
     try:
         plain = _parse(preamble)
-        entries = list(map(_plain_entry, plain))
+        entries = [*map(_plain_entry, plain), *_not_shown(preamble, plain)]
         entries += [entry for section in sections for entry in _git_entry(section)]
     except UnidiffParseError as error:
-        raise InputError(f"The diff is damaged: {str(error).strip()[:120]}", _REMEDY) from error
+        said = str(error).strip()[:120].encode("latin-1").decode(errors="replace")
+        raise InputError(f"The diff is damaged: {said}", _REMEDY) from error
     if data.strip() and not sections and not any(file or file.is_binary_file for file in plain):
         raise InputError("The input is not a unified diff", _REMEDY)
     return entries
@@ -98,15 +109,38 @@ def _parse(text: str) -> PatchSet:
 
 
 def _plain_entry(file: PatchedFile) -> Entry:
-    old, new = (_SIDE_PREFIX.sub("", _path(name)) for name in (file.source_file, file.target_file))
+    old, new = map(_plain_path, (file.source_file, file.target_file))
     if new == "/dev/null":
         return Entry(old, old, None, DELETED_MODE)
+    if new.removeprefix(old) in (".new", ".fixed", ".tmp") or new.startswith(
+        ("/dev/fd/", "/proc/")
+    ):
+        new = old
     return Entry(
         new, None if old == "/dev/null" else old, None if file.is_binary_file else _patch(file)
     )
 
 
+def _plain_path(written: str) -> str:
+    return _SIDE_PREFIX.sub("", _STAMP.sub("", _path(written)))
+
+
+def _not_shown(text: str, files: PatchSet) -> list[Entry]:
+    """The files that `svn diff` or `diff -r` only names. Those of the old folder were deleted."""
+    names = _NOT_SHOWN.findall(text)
+    for file in files[:1]:
+        source, target = (_STAMP.sub("", name) for name in (file.source_file, file.target_file))
+        shared = shared_opening(source.split("/")[::-1], target.split("/")[::-1])
+        old = source.rsplit("/", shared)[0] + "/"
+        paths = map("/".join, _ONLY_IN.findall(text))
+        names += [path for path in paths if not path.startswith(old)]
+    return [Entry(_plain_path(name), None, None, UNSHOWN) for name in names]
+
+
 def _git_entry(section: str) -> Iterator[Entry]:
+    if not section.startswith("diff --git "):  # A merge's hunks have no one old side.
+        yield Entry(_path(section.partition("\n")[0].split(" ", 2)[2]), None, None, UNSHOWN)
+        return
     body = _HUNKS.search(section)
     header = section[: body.start()] if body else section
     fields = dict(_FIELD.findall(header))

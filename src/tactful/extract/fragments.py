@@ -46,7 +46,11 @@ class _Cutter:
         self._line_starts = list(accumulate(lengths, initial=len(prefix)))
         # Where a lone CR is the usual line end, parsers must see it as one, though git does not.
         self._text = text.replace("\r", "\n") if text.count("\r") > 2 * text.count("\n") else text
-        self._regions = [r for r in parsing.regions(language, self._text) if r.role != "import"]
+        self._regions = [
+            region
+            for region in parsing.regions(language, self._text)
+            if region.role != "import" and not (region.start == 0 and text.startswith("#!/"))
+        ]
         reaches = self._directives()
         self._exempt = {line + step for line, reach in reaches.items() for step in range(reach)}
         self.exemptions = sum(map(self._is_added, reaches))

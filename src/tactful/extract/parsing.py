@@ -35,7 +35,11 @@ def _parse(language: Language, text: str) -> Iterable[Region]:
     if language.parser == "tree-sitter":
         from tactful.extract import syntax
 
-        return syntax.regions(language.name, text)
+        found = syntax.regions(language.name, text)
+        # YAML's grammar gives up at an error, such as a Helm chart's braces.
+        if language.name == "yaml" and not syntax.is_valid("yaml", text):
+            found += _parse(Language("pygments", "yaml"), text)
+        return found
     if language.parser == "pygments":
         from tactful.extract import lexical
 

@@ -6,15 +6,17 @@ error has its line. Importing a validation library would add a third to the time
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from itertools import count
 from types import UnionType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+from unicodedata import normalize
 
 import yaml
 
 from tactful.core.errors import PolicyError
 from tactful.policy.model import Policy
+from tactful.policy.slips import runs_together, typing_slip
 
 MAX_CHARACTERS = 200_000
 MAX_VALUES = 20_000
@@ -29,44 +31,57 @@ _TRUTHS = {
 def load(text: str, name: str) -> Policy:
     if len(text) > MAX_CHARACTERS:
         raise PolicyError(f"{name} is longer than {MAX_CHARACTERS:,} characters", "Shorten it.")
+    file = _File(name, text.split("\n"), count())
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        roots = [root for root in yaml.compose_all(text, yaml.SafeLoader) if not _is_null(root)]
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise PolicyError(
-            f"{name}, line {line}: not valid YAML ({error.problem})",
+        raise file.error(
+            error.problem_mark.line if error.problem_mark else 0,
+            f"not valid YAML ({error.problem})",
             "Indent with spaces, and put quotes around patterns that start with * or !.",
         ) from error
     except (yaml.YAMLError, RecursionError) as error:
         raise PolicyError(f"{name} is not YAML text, or is nested too deeply", _SEE) from error
     except (ValueError, OverflowError) as error:
         raise PolicyError(f"{name} has an escape that is no character", "Remove it.") from error
-    if root is None or _is_null(root):
-        return Policy()
-    policy: Policy = _read(Policy, _Value(root, "", root.start_mark.line, name, count()))
-    return policy
+    for root in roots[1:]:
+        raise file.error(root.start_mark.line, "a second document begins", "Remove the `---`.")
+    return (
+        _read(Policy, _Value(roots[0], "", roots[0].start_mark.line, file)) if roots else Policy()
+    )
 
 
-@dataclass(frozen=True)
-class _Value:
+class _File(NamedTuple):
+    name: str
+    lines: list[str]
+    values: Iterator[int]
+
+    def error(self, line: int, problem: str, remedy: str) -> PolicyError:
+        hint = typing_slip(self.lines[max(0, line - 1) : line + 1])
+        return PolicyError(f"{self.name}, line {line + 1}: {problem}", f"{hint}{remedy}")
+
+
+class _Value(NamedTuple):
     node: yaml.Node
     key: str
     line: int
-    file: str
-    counter: Iterator[int]
+    file: _File
+    in_brackets: bool = False
 
     def child(self, node: yaml.Node, key: str, at: yaml.Node) -> "_Value":
-        if next(self.counter) > MAX_VALUES:
+        if next(self.file.values) > MAX_VALUES:
             raise PolicyError(
-                f"{self.file} has over {MAX_VALUES:,} values", "Shorten it, or use fewer aliases."
+                f"{self.file.name} has over {MAX_VALUES:,} values",
+                "Shorten it, or use fewer aliases.",
             )
+        in_brackets = isinstance(self.node, yaml.CollectionNode) and bool(self.node.flow_style)
         return _Value(
-            node, (self.key + key).lstrip("."), at.start_mark.line, self.file, self.counter
+            node, (self.key + key).lstrip("."), at.start_mark.line, self.file, in_brackets
         )
 
     def error(self, problem: str, remedy: str = _SEE) -> PolicyError:
         subject = f"`{self.key}`" if self.key else "the policy"
-        return PolicyError(f"{self.file}, line {self.line + 1}: {subject} {problem}", remedy)
+        return self.file.error(self.line, f"{subject} {problem}", remedy)
 
 
 def _read(kind: Any, value: _Value) -> Any:
@@ -96,6 +111,13 @@ def _scalar(kind: type, text: str | None, value: _Value) -> Any:
     if kind is str:
         if text is None:
             raise value.error("must be text (put it in quotes)")
+        if value.node.tag.startswith("!"):
+            raise value.error("starts with !", "Put it in quotes.")
+        is_bare = isinstance(value.node, yaml.ScalarNode) and not value.node.style
+        if is_bare and runs_together(text, value.in_brackets):
+            raise value.error(
+                f"is read as {text[:60]!r}", "If that is meant, put it in straight quotes."
+            )
         if not text or re.search("[\ud800-\udfff]", text):
             raise value.error("has an escape that is no character" if text else "must not be empty")
         return text
@@ -117,7 +139,7 @@ def _section(kind: Any, value: _Value) -> Any:
         given[name] = _read(known[name].type, item)
         _check_bounds(given[name], known[name].metadata, item)
         if name in ("exclude", "paths"):
-            _check_patterns(given[name], item)
+            given[name] = _patterns(given[name], item)
     for name, field in known.items():
         if name not in given and field.default is MISSING and field.default_factory is MISSING:
             raise value.child(value.node, f".{name}", value.node).error("is missing")
@@ -130,7 +152,7 @@ def _section(kind: Any, value: _Value) -> Any:
 def _entries(value: _Value, names: Sequence[str]) -> dict[str, _Value]:
     """A key with no value means its default, but a misspelled one is still an error."""
     if not isinstance(value.node, yaml.MappingNode):
-        raise value.error("must be a mapping of keys to values")
+        raise value.error("must be a mapping of keys to values", f"Its keys: {', '.join(names)}.")
     entries = {}
     for key, node in value.node.value:
         name = key.value[:60].lower() if isinstance(key, yaml.ScalarNode) else "?"
@@ -150,13 +172,17 @@ def _check_bounds(number: Any, bounds: Mapping[str, int], value: _Value) -> None
         raise value.error(f"must be less than or equal to {bounds['le']}")
 
 
-def _check_patterns(patterns: Sequence[str], value: _Value) -> None:
+def _patterns(written: Sequence[str], value: _Value) -> tuple[str, ...]:
     from pathspec import GitIgnoreSpec
 
+    patterns = tuple(re.sub(r"\A(!?)\./", r"\1/", pattern) for pattern in written)
+    if any(re.search(r"\\\w|[\0-\x1f]", pattern) for pattern in patterns):
+        raise value.error("has a backslash in a path", "Use / between folders, on Windows too.")
     try:
         GitIgnoreSpec.from_lines(patterns)
     except (ValueError, re.error) as error:
         raise value.error(f"has a bad pattern ({error})", "Use gitignore syntax.") from error
+    return patterns
 
 
 def _is_null(node: yaml.Node) -> bool:
@@ -168,5 +194,7 @@ def _nearest(given: str, names: Sequence[str]) -> str:
 
     if given in ("false", "no", "none", "off"):
         given = "never" if "never" in names else "off"
-    (nearest,) = get_close_matches(given[:60], names, n=1, cutoff=0)
-    return f"Did you mean `{nearest}`? Valid here: {', '.join(names)}."
+    nearest = get_close_matches(normalize("NFKC", given[:60]), names, n=1, cutoff=0.3)
+    return (
+        "".join(f"Did you mean `{name}`? " for name in nearest) + f"Valid here: {', '.join(names)}."
+    )

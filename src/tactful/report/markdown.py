@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from tactful.core.change import Skipped
-from tactful.core.findings import LEVELS, Finding, Review
+from tactful.core.change import Fragment, Skipped
+from tactful.core.findings import LEVELS, Detection, Finding, Review
 from tactful.report.escaping import code, fence
 from tactful.report.phrases import Phrases
 from tactful.report.quoting import quote
@@ -36,8 +36,12 @@ class Page:
 
 
 def compile_template(source: str, name: str) -> TeamTemplate:
-    """Tried once on an empty review, so that a mistake shows when the policy is validated."""
-    render(Review("pass", ()), Page(Phrases(), template := TeamTemplate(name, source)))
+    """Tried on made-up reviews, so that a mistake shows when the policy is validated."""
+    page = Page(Phrases(), template := TeamTemplate(name, source))
+    fragment, detection = Fragment("a sample", "commit"), Detection(1, ((2, 8),), "venting", 1)
+    findings = tuple(Finding("0" * 12, fragment, detection, level) for level in LEVELS)
+    for review in (Review("pass", ()), Review("fail", findings)):
+        render(review, page)
     return template
 
 

@@ -1,5 +1,6 @@
 """`tactful policy`."""
 
+import re
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -8,14 +9,22 @@ import yaml
 
 from tactful.app import output, policies, wiring
 from tactful.policy import schema
+from tactful.policy.model import POLICY_FILES
 from tactful.report.escaping import printable, to_json
+
+_NEAR_MISS = re.compile(r"\.?tactful\.ya?ml(\.txt)?", re.IGNORECASE)
 
 
 def run(options: Namespace) -> int:
     if options.schema:
         output.write(to_json(schema.schema(), indent=2), options.output)
         return 0
-    found = policies.local(policies.project_root(Path.cwd()), options.policy, options.adapter)
+    found = policies.local(
+        root := policies.project_root(Path.cwd()), options.policy, options.adapter
+    )
+    for path in [] if options.policy else sorted(root.iterdir()):
+        if path.name != found.name and _NEAR_MISS.fullmatch(path.name):
+            output.log(f"{path.name} is not read: the policy is {found.name or POLICY_FILES[0]}")
     settings = wiring.pipeline(found).rules.settings(None)
     values = schema.dump(found.policy)
     values["thresholds"] = asdict(settings.thresholds)

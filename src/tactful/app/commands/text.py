@@ -53,9 +53,11 @@ def _fragments(name: str, default_kind: Kind) -> Iterator[Fragment]:
             raise InputError(
                 f"{name}, line {number}: not JSON ({error})", "Write one object on each line."
             ) from error
-        if not isinstance(row, dict) or not isinstance(row.get("text"), str):
+        row = {key.lower(): row[key] for key in row} | row if isinstance(row, dict) else {}
+        if not isinstance(row.get("text"), str):
             raise InputError(
-                f'{name}, line {number}: there is no "text" string', 'Write {"text": "..."}.'
+                f'{name}, line {number}: there is no "text" string',
+                'Write one {"text": "..."} on each line, and no array around them.',
             )
         kind: Any = str(row.get("kind") or default_kind).strip().lower()
         if kind not in get_args(Kind):

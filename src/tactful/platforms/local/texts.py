@@ -8,7 +8,7 @@ from pathlib import Path
 from tactful.core.change import Change, Message, Screen
 from tactful.diff.decoding import decode
 from tactful.diff.files import Blob, Side, read_files
-from tactful.diff.patch import Entry, parse_diff
+from tactful.diff.patch import UNSHOWN, Entry, parse_diff
 from tactful.platforms.local.folders import read_file
 
 _NO_PATCH = "the diff does not show its content"
@@ -25,7 +25,9 @@ def from_diff(data: bytes, root: Path | None, screen: Screen) -> Change:
     entries = parse_diff(data)
     # A source file that git took for binary, such as one in UTF-16, is reported as unread instead.
     binary = {
-        entry.path for entry in entries if entry.patch is None and not Path(entry.path).suffix
+        entry.path
+        for entry in entries
+        if entry.patch is None and entry.mode != UNSHOWN and not Path(entry.path).suffix
     }
     return Change(
         read_files(
