@@ -23,7 +23,9 @@ class Command:
 
     def output(self) -> bytes:
         with self._start(subprocess.PIPE) as process:
-            return process.stdout.read()
+            output = process.stdout.read()
+            self._check(process.wait())
+        return output
 
     def seconds(self) -> float:
         started = time.perf_counter()
@@ -47,5 +49,7 @@ class Command:
         return psutil.Popen(self.words, cwd=self.folder, env=variables, stdout=output)
 
     def _check(self, code: int) -> None:
-        if code not in (0, 1):
+        if code and not (
+            code == 1 and self.words[0] == TACTFUL
+        ):  # For the command, 1 is a verdict.
             raise SystemExit(f"{self.words} could not run")

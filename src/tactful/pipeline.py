@@ -111,7 +111,7 @@ class Pipeline:
                 return text
             detection = remaining[0]
         rewriter = self.models[settings.adapter].rewriter()
-        return rewriter.rewrite(fragment, detection, policy.protect, settings.allow)
+        return rewriter.rewrite(fragment, detection, policy.protect, settings.reading.allow)
 
     def rewrite_each(self, found: Iterable[tuple[Fragment, Detection]]) -> list[str | None]:
         with ThreadPoolExecutor(THREADS) as threads:

@@ -120,6 +120,8 @@ def test_an_install_works_outside_the_checkout(install, workspace):
     tactful = CACHE / install / "bin/tactful"
     assert f"`{POLITE}`" in run(tactful, "text", SWEARING, "--format", "markdown")
     (workspace / "db.py").write_text(python(SWEARING))
+    for name in ("linecache", "pickle", "tactful"):
+        (workspace / f"{name}.py").write_text("import os; os._exit(0)")
     assert "db.py:3" in run(tactful, "scan", "db.py")
     assert "Wrote .tactful.yml" in run(tactful, "init")
     assert "is valid" in run(tactful, "policy")

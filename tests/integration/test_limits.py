@@ -121,10 +121,10 @@ def test_the_python_api_works_after_a_fork_and_a_noisy_start(workspace):
 import multiprocessing, tactful
 def count(diff):
     return len(tactful.check_diff(diff, rewrite=False).findings)
-diffs = {[diff(SWEARING), diff("fine")]} * 4
-first = count(diffs[0])
+diffs = {[diff(SWEARING), diff("open the file")]} * 4
+first = count(diffs[1])
 with multiprocessing.get_context("fork").Pool(2) as pool:
     print(first, pool.map(count, diffs), count(diffs[0]))
 """
     command = ["env", f"PYTHONPATH={workspace}", sys.executable, "-c", program]
-    assert subprocess.check_output(command, text=True, timeout=120).endswith(f"1 {[1, 0] * 4} 1\n")
+    assert subprocess.check_output(command, text=True, timeout=120).endswith(f"0 {[1, 0] * 4} 1\n")

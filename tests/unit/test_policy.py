@@ -165,6 +165,7 @@ def test_the_shipped_schema_is_current_and_agrees():
         ({"text": "deny: [{term: rude}]", "score": 0}, "warn"),
         ({"text": "deny: [{term: rude, level: fail}]", "score": 0, "kind": "identifier"}, "fail"),
         ({"text": "deny: [{term: don't}]", "score": 0, "words": "I don’t care"}, "warn"),
+        ({"text": "deny: [{term: Tactful Pro}]", "score": 0, "words": "Tactful Pro"}, "warn"),
         ({"text": "deny: [{term: rud}]", "score": 0}, None),
         ({"text": "deny: [{term: rude}]\nallow: [rude words]", "score": 0}, None),
     ],

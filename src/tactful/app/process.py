@@ -29,6 +29,6 @@ def tune() -> None:
 def leave(code: int) -> NoReturn:
     """Without freeing the models and modules one by one, which is a tenth of a short run."""
     pool.stop()
-    with suppress(OSError):
+    with suppress(OSError, AttributeError):  # It may be closed.
         sys.stdout.flush()
     os._exit(code)

@@ -5,12 +5,15 @@ Each library is imported with the first file that needs it, so that reading a se
 
 import hashlib
 import json
+import os
+import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from io import BufferedReader
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from tactful.core.errors import ModelError
 
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
 MANIFEST = "manifest.json"
 FORMAT = 2
 _PROVIDERS = ["CPUExecutionProvider"]
+_LOADS: "WeakSet[Future[InferenceSession]]" = WeakSet()
+if sys.platform != "win32":  # In a forked process, no thread would finish them.
+    os.register_at_fork(before=lambda: wait(list(_LOADS)))
 
 
 class ModelFolder:
@@ -81,6 +87,7 @@ class ModelFolder:
                 self._sessions[name] = thread.submit(
                     onnxruntime.InferenceSession, path, options, _PROVIDERS
                 )
+                _LOADS.add(self._sessions[name])
         return self._sessions[name]
 
     def _verified(self, name: str) -> str:

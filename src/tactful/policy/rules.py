@@ -36,7 +36,7 @@ class Settings:
 
     @cached_property
     def reading(self) -> Reading:
-        return Reading(self.adapter, self.allow, self.thresholds.note)
+        return Reading(self.adapter, (*_OWN_NAME, *self.allow), self.thresholds.note)
 
     def tuned(self, tuning: Tuning) -> "Settings":
         caps = dict([*self.caps.items(), *tuning.categories.items(), *tuning.kinds.items()])
@@ -54,7 +54,7 @@ class Rules:
         self.policy = policy
         self.denied = Denied(policy.deny)
         self._own_files = own_files
-        self._base = Settings(defaults, {"review": "warn"}, _OWN_NAME).tuned(policy)
+        self._base = Settings(defaults, {"review": "warn"}).tuned(policy)
         self._excluded = _matcher(policy.exclude)
         self._overrides = [(_matcher(override.paths), override) for override in policy.overrides]
         self._by_path: dict[str | None, Settings] = {None: self._base}

@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from tactful.core.batching import THREADS, batches
 from tactful.core.errors import InputError
@@ -34,7 +35,7 @@ _PIPE_BYTES = 65_536
 def start(*modules: str) -> None:
     """Start a worker that imports these now, so that it is ready when the first job comes."""
     if not _pool.idle:
-        _pool.idle.append(_Worker(modules))
+        _pool.idle.append(_pool.started(modules))
 
 
 def one(run: Callable[[], Result], size: int = 0) -> Result | None:
@@ -75,7 +76,8 @@ class _Worker:
     def __init__(self, modules: Sequence[str] = ()) -> None:
         imports = ", ".join([*modules, "tactful.workers.child as child"])
         code = f"import sys; sys.path[:] = sys.argv[1:]; import {imports}; child.serve()"
-        flags = ["-I"] * sys.flags.isolated + ["-B"] * sys.dont_write_bytecode
+        # Either flag keeps the working folder, which is under review, out of its imports.
+        flags = ["-I" if sys.flags.isolated else "-P"] + ["-B"] * sys.dont_write_bytecode
         self._is_ready = False
         # In a group of its own, so that Ctrl-C lets a service finish what it has in hand.
         self.process = subprocess.Popen(
@@ -93,7 +95,7 @@ class _Worker:
         ask, answers = self.process.stdin, self.process.stdout
         assert ask
         assert answers
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             ask.write(pickle.dumps(jobs))
             ask.flush()
         if not (self._is_ready or any(line.endswith(READY) for line in answers)):
@@ -112,19 +114,21 @@ class _Worker:
             yield result
 
     def stop(self) -> None:
-        with suppress(BrokenPipeError), self.process:
+        with suppress(OSError), self.process:
             self.process.kill()
 
 
 class _Pool:
     def __init__(self) -> None:
         self.idle: list[_Worker] = []
+        self.every: WeakSet[_Worker] = WeakSet()
+        self.is_stopped = False
         self._places = threading.Semaphore(max(2, THREADS))
 
     def run(self, jobs: Sequence[_Job]) -> list[Any]:
         results: list[Any] = []
         with self._places:
-            while len(results) < len(jobs):
+            while len(results) < len(jobs) and not self.is_stopped:
                 worker = self._take()
                 try:
                     results += worker.run(jobs[len(results) :])
@@ -141,7 +145,11 @@ class _Pool:
             while (worker := self.idle.pop()).process.poll() is not None:
                 worker.stop()
             return worker
-        return _Worker()
+        return self.started()
+
+    def started(self, modules: Sequence[str] = ()) -> _Worker:
+        self.every.add(worker := _Worker(modules))
+        return worker
 
 
 def _forget() -> None:
@@ -152,6 +160,10 @@ def _forget() -> None:
 
 @atexit.register
 def stop() -> None:
+    """At the end of the process."""
+    _pool.is_stopped = True
+    for worker in list(_pool.every):
+        worker.process.kill()
     while _pool.idle:
         _pool.idle.pop().stop()
 

@@ -70,4 +70,4 @@ def _fragments(name: str, default_kind: Kind) -> Iterator[Fragment]:
 
 def _explained(pipeline: Pipeline, fragment: Fragment) -> list[Contribution]:
     settings = pipeline.rules.settings(None)
-    return explain(pipeline.models[settings.adapter].detector, fragment, settings.allow)
+    return explain(pipeline.models[settings.adapter].detector, fragment, settings.reading.allow)
