@@ -1,7 +1,18 @@
+import io
+
 import pytest
+from openpyxl import Workbook
 
 from tactful_train import cli
 from tests.conftest import Result
+
+
+def workbook(lines):
+    book = Workbook()
+    for line in lines:
+        book.active.append(line)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
 
 
 @pytest.fixture

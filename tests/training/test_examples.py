@@ -5,9 +5,9 @@ import io
 import json
 
 import pytest
-from openpyxl import Workbook
 
 from tactful_train.adapter import examples
+from tests.training.conftest import workbook
 
 ROWS = [
     (f'第{n}行的连接池没有关闭: the "pool", again;\nline {n}', n % 2, "review") for n in range(50)
@@ -22,14 +22,6 @@ def table(lines, **dialect):
 
 def json_lines(rows=ROWS):
     return "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in rows)
-
-
-def workbook(lines):
-    book = Workbook()
-    for line in lines:
-        book.active.append(line)
-    book.save(data := io.BytesIO())
-    return data.getvalue()
 
 
 WORDED = [(text, ["No", " TRUE"][toxic], "Review") for text, toxic, _ in ROWS]

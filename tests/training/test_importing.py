@@ -5,12 +5,12 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from openpyxl import Workbook
 
 from tactful.core.errors import InputError
 from tactful_train.data import formats, importing, leaks
 from tactful_train.data.sources import Sources
 from tests.conftest import ROOT
+from tests.training.conftest import workbook
 
 
 def test_toxicr_loses_its_test_split_its_ties_and_its_duplicates():
@@ -37,10 +37,8 @@ def test_incivility_loses_a_fifth_of_its_threads_whole():
 
 def test_a_local_folder_gives_the_sets_that_it_has(workspace):
     (path := workspace / "raw/WSU-SEAL/toxicity-dataset/Dataset").mkdir(parents=True)
-    book = Workbook()
-    for line in [("message", "is_toxic"), ("itâ€™s broken", 1), (None, None)]:
-        book.active.append(line)
-    book.save(path / "gitter_ethereum-labeled.xlsx")
+    lines = [("message", "is_toxic"), ("itâ€™s broken", 1), (None, None)]
+    (path / "gitter_ethereum-labeled.xlsx").write_bytes(workbook(lines))
     importing.import_all(sources := Sources(ROOT / "training/data", workspace / "work"), workspace)
     assert [(row.text, row.toxic) for row in sources.public("gitter")] == [("it’s broken", 1)]
     assert sources.public("cold") == []
@@ -49,10 +47,8 @@ def test_a_local_folder_gives_the_sets_that_it_has(workspace):
 def test_a_download_is_from_the_pinned_commit_and_a_failed_one_is_an_error(workspace):
     commit = "WSU-SEAL/ToxiSpanSE/869fefc4829c2d2c062bc6d0b173a95dc0136f3f"
     (path := workspace / commit / "models").mkdir(parents=True)
-    book = Workbook()
-    for line in [("text", "is_toxic", "spans"), *((f"comment {n}", 0, "[]") for n in range(9))]:
-        book.active.append(line)
-    book.save(path / "CR_full_span_dataset.xlsx")
+    lines = [("text", "is_toxic", "spans"), *((f"comment {n}", 0, "[]") for n in range(9))]
+    (path / "CR_full_span_dataset.xlsx").write_bytes(workbook(lines))
     sources = Sources(ROOT / "training/data", workspace / "work")
     with HTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=workspace)

@@ -1,6 +1,9 @@
 """Every step from data to the release gate, with one-layer models and a sliver of the data."""
 
+import os
 import shutil
+import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -9,8 +12,11 @@ import torch
 
 from tactful.core.assets import MODELS
 from tactful_train import loop
-from tactful_train.data.rows import read_rows, write_json_lines
+from tactful_train.data.rows import Row, read_rows, write_json_lines
+from tactful_train.evaluation import judges, rewriting
+from tactful_train.sanitizer.choosing import fit_best
 from tests.conftest import ROOT
+from tests.samples import SWEARING
 
 RECIPE = """
 [draws]
@@ -84,6 +90,43 @@ def test_from_data_to_a_gate_that_refuses_the_result(train, small):
 def test_a_misspelt_key_of_a_recipe_is_named(train, small, workspace):
     (workspace / "bad.toml").write_text("[student]\nlayer = 4")
     assert "`student.layer`" in train("distil", "--recipe", "bad.toml").error
+
+
+def test_a_closed_pipe_ends_a_step_quietly(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    script = (
+        "from tactful_train import cli, steps\n"
+        "steps.evaluate = print\n"
+        "raise SystemExit(cli.main(['evaluate']))"
+    )
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as closed:
+        command = [sys.executable, "-c", script]
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_other_models_judge_the_rewrites(workspace, monkeypatch):
+    monkeypatch.setattr(judges, "similarity", lambda _: 0.9)
+    monkeypatch.setattr(judges, "load_toxic_bert", lambda: lambda texts: [0.0] * len(texts))
+    english = rewriting.measure(MODELS, [Row(SWEARING, 1)], workspace, judged=True)["en"]
+    assert (english["similarity"], english["clean to toxic-bert"]) == (0.9, 1.0)
+
+
+def test_the_best_epoch_is_kept(workspace):
+    model, scores, weights = torch.nn.Linear(1, 1), [0.2, 0.6, 0.4], []
+
+    def score():
+        weights.append(model.weight.item())
+        return scores[len(weights) - 1]
+
+    def loss(batch):
+        return model(loop.tensor([batch])).float().sum()
+
+    fit_best(model, [[[1.0], [2.0]]] * 3, loss, score, 0.1, workspace / "model")
+    assert model.weight.item() == weights[1] != weights[2]
+    assert not list(workspace.iterdir())
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """`tactful-train`: the options of each step of building the models."""
 
 import logging
+import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
@@ -20,13 +21,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from tactful_train import steps
 
-        return int(getattr(steps, options.step)(options) or 0)
+        code = int(getattr(steps, options.step)(options) or 0)
+        sys.stdout.flush()  # At exit, a closed pipe could no longer be caught.
+        return code
     except TactfulError as error:
         message = str(error)
     except ModuleNotFoundError as error:
         message = f"This step needs {error.name}. Install the `train` extra."
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     print(f"tactful-train: error: {printable(message)}", file=sys.stderr)
     return 2
 

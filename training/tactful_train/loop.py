@@ -14,6 +14,8 @@ from accelerate import Accelerator
 Example = TypeVar("Example")
 log = logging.getLogger(__name__)
 CHECKPOINT_SECONDS = 60
+MASKED = -100
+"""The target that PyTorch's losses ignore."""
 
 
 @cache

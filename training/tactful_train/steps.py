@@ -16,7 +16,7 @@ def data(options: Namespace) -> None:
     sources, settings = _start(options)
     importing.import_all(sources, options.data)
     corpus.build(sources, settings.corpus)
-    leaks.check(Sources(sources.own, sources.work))
+    leaks.check(sources)
 
 
 def teacher(options: Namespace) -> None:

@@ -19,13 +19,11 @@ from tactful.core.errors import InputError
 from tactful.detect import selfcheck
 from tactful.inference import adapter, lora
 from tactful.inference.adapter import Adapter
-from tactful.inference.folder import ModelFolder
 from tactful.report import adapters as words
 from tactful_train.adapter import examples
 from tactful_train.adapter.settings import MAX_RANK, Settings
 from tactful_train.data.rows import Row, write_json_lines
-from tactful_train.evaluation import scoring
-from tactful_train.evaluation.metrics import share
+from tactful_train.evaluation import metrics, scoring
 
 MAX_KEPT_BYTES = 750_000
 """With weights of the highest rank, the folder then stays under 2 MB."""
@@ -62,11 +60,8 @@ def run(options: Namespace) -> None:
 
     from tactful_train.adapter import fitting  # Slow to import, so bad input is refused first.
 
-    models = wiring.folder()
-    folder, arrays = (
-        ModelFolder(models / "detector"),
-        fitting.fit(models / "detector", taught, settings),
-    )
+    models, folder = wiring.folder(), wiring.detector_folder()
+    arrays = fitting.fit(folder, taught, settings)
     np.savez(weights := io.BytesIO(), allow_pickle=False, **arrays)
     manifest: dict[str, Any] = {
         "format": adapter.FORMAT,
@@ -132,11 +127,7 @@ def _figures(models: Path, rows: Sequence[Row], adapters: list[Adapter]) -> dict
     scored = scoring.score(scoring.load(models, adapters=adapters), rows)
     hits = sum(bool(item.level and item.row.toxic) for item in scored)
     flagged, toxic = sum(bool(item.level) for item in scored), sum(bool(row.toxic) for row in rows)
-    return {
-        "precision": share(hits, flagged),
-        "recall": share(hits, toxic),
-        "f1": share(2 * hits, flagged + toxic),
-    }
+    return metrics.from_counts(hits, flagged, toxic)
 
 
 def _store(

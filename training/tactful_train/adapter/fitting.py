@@ -25,9 +25,10 @@ from tactful_train import loop
 from tactful_train.adapter import graph
 from tactful_train.adapter.settings import GENERAL, Settings
 from tactful_train.data.rows import Row, read_rows
-from tactful_train.detector.examples import MASKED, Example, examples
+from tactful_train.detector.examples import Example, examples
 from tactful_train.detector.network import LABELS
 from tactful_train.detector.training import forward
+from tactful_train.loop import MASKED
 
 GENERAL_SHARE = 0.1
 GENERAL_WEIGHT = 2.0
@@ -48,9 +49,9 @@ class _Item:
     weight: float
 
 
-def fit(path: Path, rows: Sequence[Row], settings: Settings) -> dict[str, np.ndarray]:
+def fit(folder: ModelFolder, rows: Sequence[Row], settings: Settings) -> dict[str, np.ndarray]:
     """The arrays of the adapter's weights file."""
-    folder, rng = ModelFolder(path), random.Random(settings.seed)
+    rng = random.Random(settings.seed)
     torch.manual_seed(settings.seed)
     model, tokenizer = graph.dequantized(folder), folder.tokenizer()
     depth = model.config.num_hidden_layers
@@ -64,7 +65,7 @@ def fit(path: Path, rows: Sequence[Row], settings: Settings) -> dict[str, np.nda
     )
     inject_adapter_in_model(config, model)
     ours = _items(tokenizer, rows, 1.0)
-    general = _items(tokenizer, read_rows(path / GENERAL), GENERAL_WEIGHT)
+    general = _items(tokenizer, read_rows(folder.path / GENERAL), GENERAL_WEIGHT)
     count = min(len(general), round(len(ours) * GENERAL_SHARE / (1 - GENERAL_SHARE)))
     scales = folder.setting("calibration")
     for epoch in tqdm(range(0, settings.epochs, _STRETCH), "Training", disable=None):

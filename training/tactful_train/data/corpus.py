@@ -57,7 +57,7 @@ def cut(folder: Path, sample: Sample) -> Path:
             if len(found) == sample.per_package:
                 break
         rows = (
-            Row(item.text, kind=item.kind, symbol=item.symbol, group=folder.name)
+            Row(item.text, kind=item.kind, group=folder.name)
             for item in [*found.values(), *_commits(folder)]
         )
         write_json_lines(target, (row.record() for row in rows))

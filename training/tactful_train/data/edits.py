@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from tactful.core.text import Splice
+from tactful_train.evaluation import metrics
 
 _ATOM = re.compile(r"[a-zA-Z0-9']+|.", re.DOTALL)
 
@@ -25,11 +26,7 @@ def agreement(triples: Iterable[tuple[str, str, str]]) -> dict[str, float]:
     for text, candidate, reference in triples:
         ours, theirs = _changes(text, candidate), _changes(text, reference)
         hits, made, wanted = hits + len(ours & theirs), made + len(ours), wanted + len(theirs)
-    return {
-        "precision": round(hits / max(made, 1), 3),
-        "recall": round(hits / max(wanted, 1), 3),
-        "f1": round(2 * hits / max(made + wanted, 1), 3),
-    }
+    return metrics.from_counts(hits, made, wanted)
 
 
 def _changes(text: str, rewrite: str) -> set[int | str]:

@@ -1,7 +1,6 @@
 """Check that nothing which is measured on can be trained on."""
 
 import logging
-import tomllib
 from collections import Counter
 
 from tactful.core.errors import InputError
@@ -14,10 +13,9 @@ log = logging.getLogger(__name__)
 
 def check(sources: Sources) -> None:
     """A package or a thread in two splits is an error. A repeated text is only left out."""
-    pins = tomllib.loads((sources.own / "packages.toml").read_text(encoding="utf-8"))
     groups = [
         f"{registry} package {name}"
-        for split in pins.values()
+        for split in sources.pins.values()
         for registry, names in split.items()
         for name in names
     ]

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,8 +28,7 @@ _DOWNLOAD = {
 
 def folders(sources: Sources, split: str) -> Iterator[Path]:
     """The unpacked packages of a split. Downloads those that are not there yet."""
-    pins = tomllib.loads((sources.own / "packages.toml").read_text(encoding="utf-8"))
-    for registry, versions in pins[split].items():
+    for registry, versions in sources.pins[split].items():
         for name, version in versions.items():
             folder = sources.work / "packages" / f"{registry}-{name.replace('/', '-')}"
             if not folder.exists():

@@ -30,7 +30,6 @@ class Row:
     split: str | None = None
     group: str | None = None
     """Its package, its thread, or the people that it speaks of."""
-    symbol: str | None = None
 
     @property
     def key(self) -> str:

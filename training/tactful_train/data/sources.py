@@ -1,5 +1,6 @@
 """Where each data set is, and which of its rows belong to which split."""
 
+import tomllib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +41,15 @@ class Sources:
         """A text on which readers would disagree has the split `unsure`, and is never used."""
         return labels.read(self.own / "labels")
 
+    @cached_property
+    def pins(self) -> dict[str, dict[str, dict[str, str]]]:
+        """Each package's version, by split and registry."""
+        return tomllib.loads((self.own / "packages.toml").read_text(encoding="utf-8"))
+
+    def from_rounds(self, name: str) -> list[Row]:
+        """The rows of one of mining's files, from every round so far."""
+        return read_rows(*sorted(self.work.glob(f"round-*/{name}.jsonl")))
+
     def public(self, name: str) -> list[Row]:
         """Empty for a set that was left out, apart from ToxiCR, which nothing can do without."""
         path = self.public_file(name)
@@ -70,12 +80,20 @@ class Sources:
 
     def mined(self, split: str) -> list[Row]:
         """The packages' fragments that were read and labelled."""
-        files = [
-            *sorted(self.work.glob("round-*/candidates.jsonl")),
-            self.fragment_file("labelled"),
-        ]
-        rows = {row.key: row for row in read_rows(*filter(Path.exists, files))}
+        labelled = self.fragments("labelled") if self.fragment_file("labelled").exists() else []
+        rows = {row.key: row for row in self.from_rounds("candidates") + labelled}
         return [row for row in self._with_labels(list(rows.values())) if row.split == split]
+
+    def ours(self, split: str) -> list[Row]:
+        """Every row whose verdict follows our definition."""
+        return self.written(split) + self.labelled(split) + self.mined(split)
+
+    def training_rows(self) -> list[Row]:
+        sets = (self.written, self.labelled, self.toxicr, self.mined)
+        return self.trainable([row for rows in sets for row in rows("train")])
+
+    def dev_rows(self) -> list[Row]:
+        return self.toxicr("dev") + self.written("dev") + self.labelled("dev")
 
     def fragments(self, split: str) -> list[Row]:
         return read_rows(self.fragment_file(split))
@@ -91,9 +109,7 @@ class Sources:
     def held_out(self) -> set[str]:
         """The keys of every text that is measured on."""
         rows = self.toxicr("dev") + self.public("hatecheck-en") + self.public("hatecheck-zh")
-        rows += self.behaviour()
-        for split in ("dev", "test"):
-            rows += self.written(split) + self.labelled(split) + self.mined(split)
+        rows += self.behaviour() + self.ours("dev") + self.ours("test")
         return {row.key for row in rows}
 
     def trainable(self, rows: list[Row]) -> list[Row]:

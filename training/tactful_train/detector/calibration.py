@@ -29,13 +29,12 @@ def calibrate(sources: Sources, models: Path, screen_loss: float) -> None:
     manifest = json.loads((folder / MANIFEST).read_bytes())
     write_manifest(folder, **manifest | NEUTRAL)
     pipeline = scoring.load(models)
-    rows = sources.toxicr("dev") + sources.written("dev") + sources.labelled("dev")
-    scored = scoring.score(pipeline, rows)
+    scored = scoring.score(pipeline, sources.dev_rows())
     found = [item.row for item in scored if item.level and item.row.toxic]
-    bar = float(np.quantile(_suspicion(models, found), screen_loss))
+    bar = float(np.quantile(suspicion(models, found), screen_loss))
 
     fragments = sources.judged_fragments("dev")
-    passed = _suspicion(models, fragments) >= bar
+    passed = suspicion(models, fragments) >= bar
     log.info("the first stage passes on %.1f%% of ordinary fragments", 100 * passed.mean())
     scored += scoring.score(pipeline, [fragments[at] for at in np.flatnonzero(passed)])
     calibration = {
@@ -48,10 +47,6 @@ def calibrate(sources: Sources, models: Path, screen_loss: float) -> None:
 
 def _context(row: Row) -> Context | None:
     return next((passage.context for passage in passages(row.text, row.kind)), None)
-
-
-def _suspicion(models: Path, rows: list[Row]) -> np.ndarray:
-    return suspicion(models, [(row.text, row.kind) for row in rows])
 
 
 def _platt(scored: list[scoring.Scored]) -> dict[str, Any]:

@@ -12,8 +12,7 @@ from tactful.inference.cascade import MAX_TOKENS
 from tactful.inference.context import Context
 from tactful_train.data.rows import Row
 from tactful_train.detector.network import LABELS
-
-MASKED = -100
+from tactful_train.loop import MASKED
 
 
 class Place(NamedTuple):

@@ -53,19 +53,18 @@ def mine(sources: Sources, settings: Mining, models: Path, number: int) -> None:
 
 
 def _suspicion(models: Path, rows: list[Row]) -> np.ndarray:
-    texts = [(row.text, row.kind) for row in rows]
-    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+    batches = [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         found = pool.map(partial(suspicion, models), batches)
         return np.concatenate(list(tqdm(found, "first stage", len(batches), disable=None)))
 
 
-def suspicion(models: Path, texts: list[tuple[str, str]]) -> np.ndarray:
-    """For each text and its kind, the first stage's highest logit."""
+def suspicion(models: Path, rows: list[Row]) -> np.ndarray:
+    """For each row, the first stage's highest logit."""
     folder = ModelFolder(models / "detector")
-    parts = [(at, part.text) for at, item in enumerate(texts) for part in passages(*item)]
+    parts = [(at, part.text) for at, r in enumerate(rows) for part in passages(r.text, r.kind)]
     encodings = folder.tokenizer().encode_batch_fast([text for _, text in parts])
-    highest = np.full(len(texts), -np.inf)
+    highest = np.full(len(rows), -np.inf)
     logits = Screen(folder).logits([found.ids for found in encodings])
     np.maximum.at(highest, [at for at, _ in parts], logits)
     return highest

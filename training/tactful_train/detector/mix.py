@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from tactful.core.text import has_han
-from tactful_train.data.rows import Row, read_rows
+from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources
 from tactful_train.detector import variations
 from tactful_train.detector.grafting import Grafts
@@ -25,12 +25,7 @@ class Mix:
             (sources.trainable(sources.mined("train")), draws.mined),
         ]
         messages = sources.public("satd-commits") + sources.public("satd-prs")
-        read = [
-            row
-            for path in sorted(sources.work.glob("round-*/harmless.jsonl"))
-            for row in read_rows(path)
-        ]
-        ordinary = _ordinary(sources, sources.fragments("train") + read)
+        ordinary = _ordinary(sources, sources.fragments("train") + sources.from_rounds("harmless"))
         self._sentences = [
             row for row in ordinary if row.kind in ("comment", "prose") and 15 < len(row.text) < 110
         ]

@@ -13,7 +13,7 @@ from tactful.detect.preparation import passages
 from tactful.inference.cascade import MAX_TOKENS
 from tactful.inference.screen import WINDOW
 from tactful_train import loop
-from tactful_train.data.rows import Row, read_json_lines
+from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources
 from tactful_train.detector import training, variations
 from tactful_train.recipe import Recipe
@@ -56,11 +56,8 @@ def train(sources: Sources, recipe: Recipe, student: Path, out: Path) -> None:
     encoder, tokenizer = training.load(student)
     model = _Network(encoder.get_input_embeddings().weight.data, settings.width, settings.filters)
     written = sources.trainable(sources.written("train"))
-    real = sources.labelled("train") + sources.toxicr("train") + sources.mined("train")
-    labelled = [
-        row for row in written + sources.trainable(real) if row.toxic or row.kind in PLENTIFUL
-    ]
-    fixed = _examples(tokenizer, labelled, LOOK_ALIKE_WEIGHT) + _read(sources, tokenizer)
+    labelled = [row for row in sources.training_rows() if row.toxic or row.kind in PLENTIFUL]
+    fixed = _examples(tokenizer, labelled + sources.from_rounds("harmless"), LOOK_ALIKE_WEIGHT)
     fragments = sources.fragments("train")
     fragments = rng.sample(fragments, min(settings.ordinary, len(fragments)))
     fragments = [row for row in sources.trainable(fragments) if row.digest not in sources.labels]
@@ -102,13 +99,6 @@ def _examples(tokenizer: Tokenizer, rows: list[Row], clean_weight: float) -> lis
         for found, (_, toxic, in_toxic_row) in zip(encodings, parts, strict=True)
         if len(found) <= MAX_TOKENS and (toxic or not in_toxic_row)
     ]
-
-
-def _read(sources: Sources, tokenizer: Tokenizer) -> list[Example]:
-    """What an earlier first stage passed on in mining, and the encoder then found harmless."""
-    paths = sorted(sources.work.glob("round-*/harmless.jsonl"))
-    rows = [Row(r["text"], kind=r["kind"]) for path in paths for r in read_json_lines(path)]
-    return _examples(tokenizer, rows, LOOK_ALIKE_WEIGHT)
 
 
 @torch.no_grad()

@@ -20,7 +20,8 @@ from tactful_train import loop
 from tactful_train.data.rows import Row, read_json_lines, read_rows, write_json_lines
 from tactful_train.data.sources import Sources
 from tactful_train.detector import training
-from tactful_train.detector.examples import MASKED, Lesson, Place, examples
+from tactful_train.detector.examples import Lesson, Place, examples
+from tactful_train.loop import MASKED
 from tactful_train.recipe import Recipe, Student
 
 LESSONS = "lessons.jsonl"
@@ -52,14 +53,9 @@ def teach(sources: Sources, recipe: Recipe, number: int) -> None:
     source = [
         row for row in sources.judged_fragments("dev")[::_DEV_STRIDE] if len(row.text) < _SHORT
     ]
-    dev = _places(sources.toxicr("dev") + sources.written("dev") + sources.labelled("dev") + source)
+    dev = _places(sources.dev_rows() + source)
     unlabelled = _unlabelled(sources, recipe)
-    labelled = sources.trainable(
-        sources.written("train")
-        + sources.labelled("train")
-        + sources.toxicr("train")
-        + sources.mined("train")
-    )
+    labelled = sources.training_rows()
     # A student learns nothing from its own verdicts on the rows that it was trained on.
     rows = unlabelled + (labelled if recipe.teacher.encoders else [])
     votes = [_encoder_votes(member, [row for row, _ in dev.values()] + rows) for member in members]
@@ -117,7 +113,7 @@ def _unlabelled(sources: Sources, recipe: Recipe) -> list[Row]:
     held_out = {row.group for row in threaded if row.key in sources.held_out}
     talk = [row for name in _POOLS for row in sources.public(name)]
     talk += [row for row in threaded if row.group not in held_out]
-    source = read_rows(*sorted(sources.work.glob("round-*/suspects.jsonl")))
+    source = sources.from_rounds("suspects")
     chosen = []
     for pool in (talk, source or sources.fragments("train")):
         rows = [r for r in pool if len(r.text) < _SHORT and r.digest not in sources.labels]

@@ -13,10 +13,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from tactful_train import loop, pretrained
 from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources
-from tactful_train.detector.examples import MASKED, Example, Lesson, Place, examples
+from tactful_train.detector.examples import Example, Lesson, Place, examples
 from tactful_train.detector.mix import Mix
 from tactful_train.detector.network import DetectorNetwork
 from tactful_train.detector.smoothing import soft_targets
+from tactful_train.loop import MASKED
 from tactful_train.recipe import Encoder, Recipe
 
 SPAN_WEIGHT = 0.2

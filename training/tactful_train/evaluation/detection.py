@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from tactful.core.change import Fragment
 from tactful.core.findings import LEVELS
 from tactful.core.text import has_han
 from tactful.detect.detector import PLENTIFUL
@@ -72,8 +73,8 @@ def identity(pipeline: Pipeline, rows: list[Row]) -> dict[str, float]:
 
 def first_stage(pipeline: Pipeline, rows: list[Row]) -> dict[str, Any]:
     """How many of the encoder's right findings the first stage clears, were they all in source."""
-    toxic = [Row(row.text, 1, "comment", category=row.category) for row in rows if row.toxic]
-    fragments = [item.fragment for item in scoring.score(pipeline, toxic)]
+    toxic = [Row(row.text, category=row.category) for row in rows if row.toxic]
+    fragments = [Fragment(row.text, "comment") for row in toxic]
     detector = pipeline.models[None].detector
     least = detector.thresholds.note
     alone, both = (detector.detect(fragments, (), bar) for bar in (0.0, least))

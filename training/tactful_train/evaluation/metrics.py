@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from tactful.core.text import HAN, Span, overlaps
 
@@ -29,14 +28,20 @@ def detection(
     return figures
 
 
+def from_counts(hits: int, found: int, wanted: int) -> dict[str, float]:
+    """Precision, recall and F1. One that is undefined is 0."""
+    return {name: share(*ratio) for name, ratio in _ratios(hits, found, wanted).items()}
+
+
+def _ratios(hits: float, found: float, wanted: float) -> dict[str, tuple[float, float]]:
+    return {"precision": (hits, found), "recall": (hits, wanted), "f1": (2 * hits, found + wanted)}
+
+
 def _figures(table: np.ndarray) -> dict[str, float]:
+    from sklearn.metrics import roc_auc_score  # Slow to import, and `lora` starts without it.
+
     labels, flagged, scores = table.T
-    hits = float(labels @ flagged)
-    ratios = {
-        "precision": (hits, flagged.sum()),
-        "recall": (hits, labels.sum()),
-        "f1": (2 * hits, flagged.sum() + labels.sum()),
-    }
+    ratios = _ratios(labels @ flagged, flagged.sum(), labels.sum())
     figures = {name: float(part / whole) for name, (part, whole) in ratios.items() if whole}
     if 0 < labels.sum() < len(labels):
         figures["roc auc"] = float(roc_auc_score(labels, scores))

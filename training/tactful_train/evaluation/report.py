@@ -25,8 +25,7 @@ def evaluate(
     if only != "sanitizer":
         figures |= _detector(sources, models, split, out, with_peers)
     if only != "detector":
-        rows = sources.written(split) + sources.labelled(split) + sources.mined(split)
-        figures["rewrites"] = rewriting.measure(models, rows, out, judged=with_peers)
+        figures["rewrites"] = rewriting.measure(models, sources.ours(split), out, judged=with_peers)
     return figures
 
 

@@ -64,6 +64,7 @@ def _figures(records: list[dict[str, Any]], judged: bool) -> dict[str, Any]:
     if judged and reworded:
         figures["similarity"] = judges.similarity(reworded)
         if not has_han(reworded[0][0]):
-            clean = sum(score < 0.5 for score in judges.toxic_bert([new for _, new in reworded]))
+            scores = judges.load_toxic_bert()([new for _, new in reworded])
+            clean = sum(score < 0.5 for score in scores)
             figures["clean to toxic-bert"] = share(clean, len(reworded))
     return figures

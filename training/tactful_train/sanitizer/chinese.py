@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 
 import torch
 from opencc import OpenCC
@@ -21,14 +20,14 @@ from tactful_train import loop, pretrained
 from tactful_train.data import edits
 from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources
+from tactful_train.loop import MASKED
 from tactful_train.recipe import Recipe
 from tactful_train.sanitizer import pairs
-from tactful_train.sanitizer.choosing import BestEpoch
+from tactful_train.sanitizer.choosing import fit_best
 from tactful_train.sanitizer.network import INPUTS, TaggerNetwork
 from tactful_train.sanitizer.pairs import Pair
 
 UNCHANGED = 150
-MASKED = -100
 log = logging.getLogger(__name__)
 
 
@@ -75,11 +74,8 @@ def train(sources: Sources, recipe: Recipe) -> None:
     ]
     log.info("%d pairs, %d phrases", len(ours), len(common))
     dev = encode(_pairs(pairs.of_split(sources, "dev", chinese=True), simplify))
-    ends = list(accumulate(map(len, epochs)))
-    best = BestEpoch(model, ends, partial(_score, model, phrases, dev), out.with_suffix(".best"))
-    steps = [batch for epoch in epochs for batch in epoch]
-    loop.fit(model, steps, partial(_loss, model), spec.schedule.rate, out.with_suffix(".pt"), best)
-    best.restore()
+    score = partial(_score, model, phrases, dev)
+    fit_best(model, epochs, partial(_loss, model), score, spec.schedule.rate, out)
     model.save_pretrained(out)
     tokenizer.save(str(out / tagger.TOKENIZER), pretty=False)
     traditional = list(map(OpenCC("s2tw").convert, phrases))

@@ -2,32 +2,40 @@
 
 import logging
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 
 import torch
 
+from tactful_train import loop
+from tactful_train.loop import Example
+
 log = logging.getLogger(__name__)
 
 
-class BestEpoch:
-    """Called after each step. It keeps its choice on disk, so that a resumed run has it too."""
+def fit_best(
+    model: torch.nn.Module,
+    epochs: list[list[list[Example]]],
+    loss_of: Callable[[list[Example]], torch.Tensor],
+    score: Callable[[], float],
+    rate: float,
+    out: Path,
+) -> None:
+    """The choice so far is kept on disk, beside `out`, so that a resumed run has it too."""
+    ends, best = list(accumulate(map(len, epochs))), out.with_suffix(".best")
 
-    def __init__(
-        self, model: torch.nn.Module, ends: list[int], score: Callable[[], float], file: Path
-    ) -> None:
-        self._model, self._ends, self._score, self._file = model, ends, score, file
-
-    def __call__(self, step: int) -> None:
-        if step not in self._ends:
+    def choose(step: int) -> None:
+        if step not in ends:
             return
-        self._model.eval()
+        model.eval()
         with torch.inference_mode():
-            score = self._score()
-        self._model.train()
-        log.info("epoch %d: edit-level F1 %.3f", self._ends.index(step) + 1, score)
-        if step == self._ends[0] or score >= torch.load(self._file)["score"]:
-            torch.save({"score": score, "model": self._model.state_dict()}, self._file)
+            found = score()
+        model.train()
+        log.info("epoch %d: edit-level F1 %.3f", ends.index(step) + 1, found)
+        if step == ends[0] or found >= torch.load(best)["score"]:
+            torch.save({"score": found, "model": model.state_dict()}, best)
 
-    def restore(self) -> None:
-        self._model.load_state_dict(torch.load(self._file)["model"])
-        self._file.unlink()
+    steps = [batch for epoch in epochs for batch in epoch]
+    loop.fit(model, steps, loss_of, rate, out.with_suffix(".pt"), choose)
+    model.load_state_dict(torch.load(best)["model"])
+    best.unlink()

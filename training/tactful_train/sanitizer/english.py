@@ -5,7 +5,6 @@ import random
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
 from typing import get_args
 
@@ -19,9 +18,10 @@ from tactful_train import loop, vocabulary
 from tactful_train.data import edits
 from tactful_train.data.rows import Row
 from tactful_train.data.sources import Sources
+from tactful_train.loop import MASKED
 from tactful_train.recipe import Recipe, Sanitizer, Schedule
 from tactful_train.sanitizer import pairs
-from tactful_train.sanitizer.choosing import BestEpoch
+from tactful_train.sanitizer.choosing import fit_best
 
 MAX_TOKENS = 64
 UNCHANGED = 400
@@ -34,15 +34,15 @@ log = logging.getLogger(__name__)
 
 def train(sources: Sources, recipe: Recipe) -> None:
     """First on ParaDetox and our pairs together, then on ours alone."""
-    settings, rng = recipe.sanitizer, random.Random(recipe.seed)
+    settings, seed = recipe.sanitizer, recipe.seed
     rows = pairs.of_split(sources, "train", chinese=False)
     broad, out = sources.work / "sanitizer-broad", sources.work / "sanitizer-en"
     if not broad.exists():
         paradetox = list(pairs.from_paradetox(sources.public("paradetox")))
         start = _shrunk(sources, settings, settings.english)
-        _stage(sources, *start, rows + paradetox, settings.broad, broad, rng)
+        _stage(sources, *start, rows + paradetox, settings.broad, broad, seed)
     if not out.exists():
-        _stage(sources, *_shrunk(sources, settings, broad), rows, settings.ours, out, rng)
+        _stage(sources, *_shrunk(sources, settings, broad), rows, settings.ours, out, seed)
 
 
 def _stage(
@@ -52,8 +52,9 @@ def _stage(
     rows: list[Row],
     schedule: Schedule,
     out: Path,
-    rng: random.Random,
+    seed: int,
 ) -> None:
+    rng = random.Random(seed)  # Its own, so that a run which resumes here has the same batches.
     model.shared.requires_grad_(False)
     epochs = []
     for _ in range(schedule.epochs):
@@ -67,11 +68,8 @@ def _stage(
         epochs.append(loop.batches(encoded, lambda pair: len(pair[0]), schedule.batch_tokens, rng))
         log.info("%d pairs", len(encoded))
     dev = _encode(tokenizer, pairs.of_split(sources, "dev", chinese=False))
-    ends = list(accumulate(map(len, epochs)))
-    best = BestEpoch(model, ends, partial(_score, model, tokenizer, dev), out.with_suffix(".best"))
-    steps = [batch for epoch in epochs for batch in epoch]
-    loop.fit(model, steps, partial(_loss, model), schedule.rate, out.with_suffix(".pt"), best)
-    best.restore()
+    score = partial(_score, model, tokenizer, dev)
+    fit_best(model, epochs, partial(_loss, model), score, schedule.rate, out)
     model.save_pretrained(out)
     tokenizer.save(str(out / "tokenizer.json"), pretty=False)
 
@@ -108,7 +106,7 @@ def _encode(tokenizer: Tokenizer, rows: Iterable[Row]) -> list[Encoded]:
 def _loss(model: T5ForConditionalGeneration, batch: list[Encoded]) -> torch.Tensor:
     """On the target alone. Every token weighs the same, in a batch of any size."""
     inputs = loop.pad([source for source, _ in batch], 0)
-    labels = loop.pad([target for _, target in batch], -100)
+    labels = loop.pad([target for _, target in batch], MASKED)
     output = model(input_ids=inputs, attention_mask=inputs != 0, labels=labels, use_cache=False)
     return output.loss * (labels >= 0).sum() / 500
 

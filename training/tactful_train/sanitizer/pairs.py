@@ -40,7 +40,7 @@ def sentence_pairs(rows: Iterable[Row]) -> Iterator[Pair]:
 
 def of_split(sources: Sources, split: str, *, chinese: bool) -> list[Row]:
     """Every row of a language, with a rewrite or without."""
-    rows = sources.written(split) + sources.labelled(split) + sources.mined(split)
+    rows = sources.ours(split)
     if split == "train":
         rows = sources.trainable(rows + sources.toxicr("train"))
     return [row for row in rows if has_han(row.text) == chinese]
