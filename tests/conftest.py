@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -62,15 +63,14 @@ def workspace(tmp_path, monkeypatch):
     return tmp_path / "workspace"
 
 
+def run_here(main, capsys, *arguments):
+    """Runs a command in this process, where the models stay loaded."""
+    return Result(main([str(argument) for argument in arguments]), *capsys.readouterr())
+
+
 @pytest.fixture
 def tactful(capsys):
-    """Runs a command in this process, where the models stay loaded."""
-
-    def run(*arguments):
-        code = cli.main([str(argument) for argument in arguments])
-        return Result(code, *capsys.readouterr())
-
-    return run
+    return partial(run_here, cli.main, capsys)
 
 
 @pytest.fixture

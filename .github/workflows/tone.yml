@@ -12,4 +12,4 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: ./
+      - uses: ./ # zizmor: ignore[self-repository] Older Enterprise Servers know only this form.

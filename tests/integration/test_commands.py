@@ -145,9 +145,11 @@ def test_a_diff_as_people_save_it(tactful, history, workspace, saved):
             "Only in old/sub: gone.py\nOnly in new: k.py\nOnly in new: lib\n",
             ["new/k.py", "new/lib"],
         ),
+        (f"--- a\n+++ {'p' * 5000}\n@@ -0,0 +1 @@\n+a\n", [f"{'p' * 80}…"]),
         ("Index: k.py\n=====\nCannot display: file marked as a binary type.\n", ["k.py"]),
         ("diff --cc k.py\n--- a/k.py\n+++ b/k.py\n@@@ -1 -1 +1 @@@\n- a\n -b\n++c\n", ["k.py"]),
     ],
+    ids=lambda value: value[0][:8],
 )
 def test_a_file_that_a_diff_only_names_is_not_a_plain_pass(tactful, workspace, more, unread):
     (workspace / "d").write_text(
@@ -163,8 +165,10 @@ def test_a_file_that_a_diff_only_names_is_not_a_plain_pass(tactful, workspace, m
         ("Dear reader,\n", "not a unified diff"),
         ("--- a\n+++ b\n@@ -1,3 +1,9 @@\n+x\n", "damaged"),
         ("--- a\n+++ b\n@@ -0,0 +1 @@\n+x\n+y\n", "longer than its header"),
+        ("Binary files a and " * 5000, "name has no end"),
         ("@@ -1 +1 @@\n-a\n+b\n", "damaged"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_text_that_is_not_a_diff(tactful, workspace, content, message):
     (workspace / "d").write_text(content)

@@ -1,10 +1,11 @@
 import io
+from functools import partial
 
 import pytest
 from openpyxl import Workbook
 
 from tactful_train import cli
-from tests.conftest import Result
+from tests.conftest import run_here
 
 
 def workbook(lines):
@@ -17,8 +18,4 @@ def workbook(lines):
 
 @pytest.fixture
 def train(capsys):
-    def run(*arguments):
-        code = cli.main([str(argument) for argument in arguments])
-        return Result(code, *capsys.readouterr())
-
-    return run
+    return partial(run_here, cli.main, capsys)

@@ -269,3 +269,8 @@ def test_yaml_is_read_past_a_syntax_error(fault):
 
 def test_a_shebang_is_not_part_of_the_comment_below():
     assert texts("a.sh", "#!/bin/sh\n# the note\n") == ["the note"]
+
+
+def test_what_completes_a_hunk_is_in_no_fragment():
+    (found,) = fragments("a.php", " * the words\n*/<?php ", whole=False)
+    assert (found.text, found.starts[0]) == (" * the words\n*/", (1, 0))

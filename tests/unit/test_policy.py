@@ -105,6 +105,7 @@ def test_an_empty_policy_is_the_default(text):
         ("kinds:\n\u3000string: off", "a tab or a special space"),
         ("exclude:\n- !keep.md", "`exclude[0]` starts with !"),
         (r"exclude: [tests\data]", "Use / between folders"),
+        ("exclude: ['*a*a*a*a*b']", "has over 4 `*` in a name"),
         ("deny: [nuke it]", "Its keys: term, suggest, level"),
         ("allow: [a]\n---\nprotect: [b]", "line 3: a second document"),
         ("#" * 200_001, "longer than 200,000 characters"),

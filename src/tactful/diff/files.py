@@ -24,6 +24,7 @@ BlobReader = Callable[[Sequence[Entry], Side], Iterable[Blob]]
 
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
 _BATCH = 100
+_LONGEST_PATH = 4096
 _STRAY_NULS = 8
 
 
@@ -32,7 +33,9 @@ def read_files(
 ) -> Iterator[RawFile | Skipped]:
     wanted = []
     for entry in entries:
-        if entry.mode == DELETED_MODE:
+        if len(entry.path) > _LONGEST_PATH:
+            yield Skipped(f"{entry.path[:80]}…", "its path is too long", unread=True)
+        elif entry.mode == DELETED_MODE:
             if screen(entry.path) == OWN_FILE:
                 yield Skipped(entry.path, OWN_FILE)
         elif reason := entry.special or screen(entry.path):

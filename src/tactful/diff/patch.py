@@ -33,6 +33,8 @@ _STAMP = re.compile(r" {2,}(?:\d{4}-\d\d-\d\d .*|\(.*\))\Z")
 """After a name, where a copy from a terminal has spaces for the tab."""
 _NOT_SHOWN = re.compile(r"^Index: (.*?)\r?\n=+\r?\nCannot display", re.MULTILINE)
 _ONLY_IN = re.compile(r"^Only in (.*?)/?: (.*?)\r?$", re.MULTILINE)
+_ENDLESS_NAMES = re.compile(r"^Binary files? (?>.*? and ){20}", re.MULTILINE)
+"""unidiff would take quadratic time over such a line."""
 _SPACE = " \t\r\n"
 _WORDING = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
 _REMEDY = "Give the output of `git diff` or `diff -u`, whole and as it was written."
@@ -71,7 +73,7 @@ def parse_hunks(text: str | None) -> Patch | None:
         return None
     try:
         return _patch(PatchSet(f"--- a\n+++ b\n{_as_latin1(text.encode(errors='replace'))}")[0])
-    except UnidiffParseError:
+    except (UnidiffParseError, ValueError):
         return None
 
 
@@ -86,7 +88,7 @@ def parse_diff(data: bytes) -> list[Entry]:
         plain = _parse(preamble)
         entries = [*map(_plain_entry, plain), *_not_shown(preamble, plain)]
         entries += [entry for section in sections for entry in _git_entry(section)]
-    except UnidiffParseError as error:
+    except (UnidiffParseError, ValueError) as error:
         said = str(error).strip()[:120].encode("latin-1").decode(errors="replace")
         raise InputError(f"The diff is damaged: {said}", _REMEDY) from error
     if data.strip() and not sections and not any(file or file.is_binary_file for file in plain):
@@ -101,8 +103,10 @@ def _as_latin1(data: bytes) -> str:
 
 def _parse(text: str) -> PatchSet:
     """unidiff alone would drop, without a word, added lines that a hunk's header does not count."""
+    if _ENDLESS_NAMES.search(text):
+        raise UnidiffParseError("a binary file's name has no end")
     files, lines = PatchSet(text), [*text.split("\n"), ""]
-    for hunk in (hunk for file in files for hunk in file):
+    for hunk in (hunk for file in files for hunk in file if hunk):
         if lines[max(line.diff_line_no or 0 for line in hunk)].startswith("+"):
             raise UnidiffParseError("a hunk is longer than its header says")
     return files

@@ -41,6 +41,7 @@ class _Cutter:
         prefix, suffix = ("", "") if file.whole else hunks.completion(language, excerpt.text)
         text = prefix + excerpt.text + suffix
         self._file = file
+        self._own = len(prefix), len(text) - len(suffix)
         self._first_line = excerpt.first_line
         lengths = [len(line) + 1 for line in excerpt.text.split("\n")[:-1]]
         self._line_starts = list(accumulate(lengths, initial=len(prefix)))
@@ -96,9 +97,11 @@ class _Cutter:
     def _blocks(self, regions: Iterable[Region]) -> list[tuple[Region, list[Span]]]:
         """Each region with its lines. One-line comments that stand in a column form one block."""
         blocks: list[tuple[Region, list[Span]]] = []
-        expected = None
+        expected, (low, high) = None, self._own
         for region in regions:
             lines = markers.wording(self._text, region)
+            if region.start < low or high < region.end:  # It reaches into a hunk's completion.
+                lines = [(max(a, low), min(b, high)) for a, b in lines if low <= b and a <= high]
             joins = region.role == "comment" and len(lines) == 1
             line, column = place = self._place(region.start) if joins else (0, 0)
             if place == expected and not self._text[region.start - column : region.start].strip():

@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import shlex
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -51,8 +50,6 @@ class Adapter:
 
 def load(name: str, read: Callable[[str], bytes | None]) -> Adapter:
     """`read` gives a file of the folder. Whether it fits the base model is checked on use."""
-    import zipfile
-
     import numpy as np
 
     manifest = read_manifest(name, read)
@@ -63,8 +60,8 @@ def load(name: str, read: Callable[[str], bytes | None]) -> Adapter:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             if sum(item.file_size for item in archive.zip.infolist()) > MAX_BYTES:
                 raise ValueError(f"over {MAX_BYTES:,} bytes")
-            arrays = dict(archive)
-    except (ValueError, TypeError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+            arrays = {name: np.asarray(array) for name, array in archive.items()}
+    except Exception as error:  # zipfile and numpy raise a dozen kinds.
         raise _refusal(name, f"is damaged: cannot read {WEIGHTS} ({error})", manifest) from error
     return Adapter(name, manifest, arrays)
 

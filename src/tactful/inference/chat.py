@@ -1,13 +1,11 @@
 """Ask a language model behind an OpenAI-compatible endpoint for one JSON object."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from tactful.core.errors import InputError, UnavailableError
 
-_OBJECT = re.compile(r"\{.*\}", re.DOTALL)
 _MAX_TOKENS = 400
 
 
@@ -66,7 +64,9 @@ class Chat:
             )
         try:
             content = response.json()["choices"][0]["message"]["content"]
-            answer: dict[str, Any] = json.loads(_OBJECT.findall(content)[0])
-        except (ValueError, LookupError, TypeError, RecursionError):
+            answer: dict[str, Any] = json.loads(
+                content[content.index("{") : content.rindex("}") + 1]
+            )
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return None
         return answer

@@ -1,7 +1,6 @@
 """What became of each finding, kept out of sight in the report comment between runs."""
 
 import base64
-import binascii
 import json
 import re
 import zlib
@@ -60,10 +59,10 @@ def decode(body: str) -> list[Entry]:
     record = _RECORD.search(body)
     try:
         packed = base64.b64decode(record[1]) if record else b""
-        return [
-            Entry(*row) for row in json.loads(zlib.decompressobj().decompress(packed, _MAX_DECODED))
-        ]
-    except (binascii.Error, zlib.error, ValueError, TypeError):
+        rows = json.loads(zlib.decompressobj().decompress(packed, _MAX_DECODED))
+        entries = [Entry(*row) for row in rows]
+        return list(dict.fromkeys(entries))  # Hashing refuses a list in the place of a text.
+    except (zlib.error, ValueError, TypeError, RecursionError):
         return []
 
 

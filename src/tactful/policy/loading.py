@@ -20,6 +20,7 @@ from tactful.policy.slips import runs_together, typing_slip
 
 MAX_CHARACTERS = 200_000
 MAX_VALUES = 20_000
+_MAX_STARS = 4
 
 _SEE = "`tactful policy --schema` describes every key."
 _TRUTHS = {
@@ -178,6 +179,11 @@ def _patterns(written: Sequence[str], value: _Value) -> tuple[str, ...]:
     patterns = tuple(re.sub(r"\A(!?)\./", r"\1/", pattern) for pattern in written)
     if any(re.search(r"\\\w|[\0-\x1f]", pattern) for pattern in patterns):
         raise value.error("has a backslash in a path", "Use / between folders, on Windows too.")
+    for names in (pattern.split("/") for pattern in patterns):  # Each multiplies a match's time.
+        if max(names.count("**"), *(name.count("*") for name in names)) > _MAX_STARS:
+            raise value.error(
+                f"has over {_MAX_STARS} `*` in a name, or `**` in a path", "Use fewer."
+            )
     try:
         GitIgnoreSpec.from_lines(patterns)
     except (ValueError, re.error) as error:

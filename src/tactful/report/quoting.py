@@ -33,7 +33,7 @@ def quote(finding: Finding) -> Quote:
         marked = [
             sentence for sentence in sentences(text) if overlaps(sentence, [spans[0], spans[-1]])
         ]
-        start, end = marked[0][0], marked[-1][1]
+        start, end = (marked[0][0], marked[-1][1]) if marked else (start, end)
     if rewrite:
         rewrite = rewrite.removeprefix(text[:start].strip()).removesuffix(text[end:].strip())
         rewrite = _shorten(rewrite.strip(), _MAX_REWRITE)

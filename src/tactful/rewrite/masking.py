@@ -18,7 +18,7 @@ from tactful.core.text import (
     within,
 )
 
-SLOT = re.compile(r"X(\d+)")
+SLOT = re.compile(r"X([0-9]+)")
 
 _ALWAYS = re.compile(
     "|".join(

@@ -1,6 +1,7 @@
 """A diff or a commit message that is handed over as a file."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -47,7 +48,7 @@ def _matching_file(root: Path | None, entry: Entry) -> Blob:
     if root is None or entry.patch is None:
         return _NO_PATCH
     path = root / entry.path
-    inside = "\0" not in entry.path and path.resolve().is_relative_to(root) and path.is_file()
+    inside = os.path.isfile(path) and path.resolve().is_relative_to(root)
     data = read_file(path) if inside else _NO_PATCH
     if isinstance(data, str):
         return data
