@@ -107,6 +107,16 @@ def test_a_message_past_the_limit_is_never_called_clean(workspace):
         tactful.check_text(text)
 
 
+def test_a_kotlin_hunk_that_ends_in_an_annotation(workspace):
+    lines = (
+        f"+  // {SWEARING}\n+  private val names: Map<String, String> = mapOf()\n \n   @JvmStatic\n"
+    )
+    (workspace / "d").write_text(
+        f"--- a/a.kt\n+++ b/a.kt\n@@ -9,3 +9,5 @@\n object Names {{\n{lines}"
+    )
+    assert capped("check", "--diff=d", "--format=json").places == [("a.kt", 10)]
+
+
 def test_the_service_outlives_a_parser():
     added = "".join(f"+{line}\n" for line in QUADRATIC.splitlines())
     with Service() as service:

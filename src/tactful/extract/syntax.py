@@ -53,13 +53,19 @@ def regions(name: str, text: str) -> list[Region]:
 
 
 def is_valid(name: str, text: str) -> bool:
-    return not Parser(_grammar(name)).parse(text.encode()).root_node.has_error
+    return not _tree(name, text.encode()).has_error
+
+
+def _tree(name: str, source: bytes) -> Node:
+    """Kotlin's scanner never returns from an annotation that ends the input, as a hunk's may."""
+    return (
+        Parser(_grammar(name)).parse(source if source.endswith(b"\n") else source + b"\n").root_node
+    )
 
 
 def _byte_regions(name: str, source: bytes, base: int, depth: int) -> Iterator[Region]:
-    tree = Parser(_grammar(name)).parse(source)
     captured: list[tuple[Node, str, str]] = []
-    for _, match in QueryCursor(_query(name)).matches(tree.root_node):
+    for _, match in QueryCursor(_query(name)).matches(_tree(name, source)):
         label = ""
         if "scope" in match:
             names = match.get("owner", []) + match.get("identifier", [])
@@ -70,6 +76,8 @@ def _byte_regions(name: str, source: bytes, base: int, depth: int) -> Iterator[R
     scopes: list[tuple[int, str]] = []
     for node, role, label in captured:
         start, end = node.byte_range
+        if end > len(source):
+            start, end = min(start, len(source)), len(source)
         while scopes and scopes[-1][0] <= start:
             scopes.pop()
         if role == "scope":
