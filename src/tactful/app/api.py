@@ -28,8 +28,8 @@ def check_text(
             f"{kind!r} is not a kind of text", f"Use one of: {', '.join(get_args(Kind))}."
         )
     review = _pipeline(policy, adapter, rewrite).review(Change(messages=[Message(kind, text)]))
-    for item in review.skipped:
-        raise InputError(f"The text is {item.reason}", "Split it.")
+    if review.skipped:
+        raise InputError(f"The text is {review.skipped[0].reason}", "Split it.")
     return next(iter(review.findings), None)
 
 

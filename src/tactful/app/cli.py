@@ -15,6 +15,7 @@ from tactful.core.errors import TactfulError
 from tactful.report.escaping import printable
 
 CANNOT_RUN = 2
+_READ_FILES = ("check", "scan", "fix", "ci")
 
 
 def console(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -24,11 +25,11 @@ def console(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    if options.command in ("check", "scan", "fix", "ci") and not vars(options).get("commit_msg"):
-        process.start_parser()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        if options.command in _READ_FILES and not vars(options).get("commit_msg"):
+            process.start_parser()
         return int(import_module(f"tactful.app.commands.{options.command}").run(options))
     except TactfulError as error:
         message = str(error)

@@ -1,6 +1,7 @@
 """Join the models, or a service that has them, and a policy into a pipeline."""
 
 import os
+import threading
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,12 +72,14 @@ def detector_folder() -> ModelFolder:
 
 
 _opened = cache(ModelFolder)
+_SHARING = threading.Lock()
 
 
 def _rewriter(path: Path, detector: Detector, remote: "Remote | None") -> Rewriter:
     from tactful.rewrite.rewriter import ModelRewriter
 
-    return ModelRewriter(_sanitizers(path), detector, remote)
+    with _SHARING:  # Findings are reworded side by side, and must not each load the models.
+        return ModelRewriter(_sanitizers(path), detector, remote)
 
 
 @cache

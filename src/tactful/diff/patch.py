@@ -29,7 +29,7 @@ _FIELD = re.compile(
 _SIDE_PREFIX = re.compile(r"^[abciow12]/")
 _MODES = {LINK_MODE: "symbolic link", SUBMODULE_MODE: "submodule"}
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
-_STAMP = re.compile(r" {2,}(?:\d{4}-\d\d-\d\d .*|\(.*\))\Z")
+_STAMP = re.compile(r" {2,16}(?:\d{4}-\d\d-\d\d .{0,40}|\(.{0,80}\))\Z")
 """After a name, where a copy from a terminal has spaces for the tab."""
 _NOT_SHOWN = re.compile(r"^Index: (.*?)\r?\n=+\r?\nCannot display", re.MULTILINE)
 _ONLY_IN = re.compile(r"^Only in (.*?)/?: (.*?)\r?$", re.MULTILINE)

@@ -55,7 +55,7 @@ def render(review: Review, page: Page) -> str:
             text = text.encode()[:MAX_BYTES].decode(errors="ignore")
             # GitLab would run a line that starts with a slash as a quick action.
             return re.sub(r"(?m)^/", "&#47;", text.replace("\r", "")).strip() + "\n"
-        shown = shown * 3 // 4 if review.findings or review.skipped or review.overruled else 0
+        shown = shown * 3 // 4
 
 
 def render_inline(finding: Finding, page: Page, suggestion_label: str | None) -> str:
