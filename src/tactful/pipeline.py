@@ -131,19 +131,19 @@ class Pipeline:
     def _findings(self, items: Iterable[_Item]) -> Iterator[_Found]:
         """Words that were found harmless are not read again, wherever else they stand."""
         fingerprints = Fingerprints()
-        harmless: set[tuple[str, str, Reading]] = set()
+        harmless: set[int] = set()  # Of 64-bit hashes, as the texts would fill the memory.
 
-        def key(fragment: Fragment) -> tuple[str, str, Reading]:
-            return fragment.text, fragment.kind, self.rules.settings(fragment.path).reading
+        def key(fragment: Fragment) -> int:
+            return hash((fragment.text, fragment.kind, self.rules.settings(fragment.path).reading))
 
-        new = (item for item in items if key(item[0]) not in harmless)
-        for batch in batches(new, lambda item: len(item[0].text), _BATCH_CHARACTERS):
+        new = ((known, *item) for item in items if (known := key(item[0])) not in harmless)
+        for batch in batches(new, lambda item: len(item[1].text), _BATCH_CHARACTERS):
             if len(harmless) > _REMEMBERED:
                 harmless.clear()
-            distinct = {key(fragment): fragment for fragment, _ in batch}
+            distinct = {known: fragment for known, fragment, _ in batch}
             readings = dict(zip(distinct, self.read(list(distinct.values())), strict=True))
-            for fragment, file in batch:
-                if self.rules.is_harmless(fragment, found := readings[known := key(fragment)]):
+            for known, fragment, file in batch:
+                if self.rules.is_harmless(fragment, found := readings[known]):
                     harmless.add(known)
                 elif assessed := self.rules.assess(fragment, found):
                     finding = Finding(fingerprints.of_next(fragment), fragment, *assessed)

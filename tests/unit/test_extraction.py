@@ -274,3 +274,9 @@ def test_a_shebang_is_not_part_of_the_comment_below():
 def test_what_completes_a_hunk_is_in_no_fragment():
     (found,) = fragments("a.php", " * the words\n*/<?php ", whole=False)
     assert (found.text, found.starts[0]) == (" * the words\n*/", (1, 0))
+
+
+def test_a_bundle_with_multi_line_strings_is_minified_and_one_long_line_is_not():
+    code, shader = "f(a,b);" * 1000 + "\n", "s=`\n" + "void main() {}\n" * 500 + "`\n"
+    assert from_file(FileChange("a.js", (Excerpt(code * 10 + shader),))).reason == "minified"
+    assert texts("a.js", f"// the note\n{code * 2}{shader}", "comment") == ["the note"]

@@ -34,6 +34,7 @@ _GENERATED = re.compile(
 )
 _MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".json")
 _MINIFIED_LINE_LENGTH = 500
+_BUNDLED_LINES, _BUNDLED_LINE_LENGTH = 10, 2000
 
 
 def reason_for_path(path: str) -> str | None:
@@ -51,8 +52,12 @@ def reason_for_content(file: FileChange, opening: str, text: str) -> str | None:
         line = opening.count("\n", 0, mark.start()) + 1
         if file.added is None or line not in file.added or len(file.added) >= text.count("\n"):
             return "generated"
-    if file.path.endswith(_MINIFIABLE) and len(text) > _MINIFIED_LINE_LENGTH * (
-        text.count("\n") + 1
-    ):
-        return "minified"
-    return None
+    return "minified" if file.path.endswith(_MINIFIABLE) and _is_minified(text) else None
+
+
+def _is_minified(text: str) -> bool:
+    """A bundle's multi-line strings keep its mean line short, though most of it is in long ones."""
+    lengths = list(map(len, text.split("\n")))
+    long = [length for length in lengths if length > _BUNDLED_LINE_LENGTH]
+    is_bundle = len(long) >= _BUNDLED_LINES and sum(long) > len(text) / 2
+    return is_bundle or len(text) > _MINIFIED_LINE_LENGTH * len(lengths)

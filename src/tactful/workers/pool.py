@@ -29,6 +29,7 @@ _WORKERS = max(1, THREADS // 2)
 """For one run. Parsing is the smaller part of its work."""
 _PARCEL_BYTES = 400_000
 """Jobs travel together up to this size, which is worth the start of another worker."""
+_LARGE_RUN_BYTES = 3_000_000
 _PIPE_BYTES = 65_536
 
 
@@ -57,10 +58,15 @@ def each(
         return zip(parcel, _pool.run(jobs), strict=True)
 
     def results() -> Iterator[tuple[Item, Result | None]]:
+        total = 0
         while waiting:
             done = waiting.popleft().result()
             waiting.extend(islice(sent, 1))
-            yield from done
+            for item, result in done:
+                total += size(item)
+                yield item, result
+        if total > _LARGE_RUN_BYTES:  # A worker's heap does not shrink.
+            _pool.stop_idle()
 
     threads = ThreadPoolExecutor(_WORKERS)
     sent = (threads.submit(work, parcel) for parcel in batches(items, size, _PARCEL_BYTES))
@@ -140,6 +146,11 @@ class _Pool:
                         results.append(None)
         return results
 
+    def stop_idle(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self.idle.pop().stop()
+
     def _take(self) -> _Worker:
         with suppress(IndexError):
             while (worker := self.idle.pop()).process.poll() is not None:
@@ -164,8 +175,7 @@ def stop() -> None:
     _pool.is_stopped = True
     for worker in list(_pool.every):
         worker.process.kill()
-    while _pool.idle:
-        _pool.idle.pop().stop()
+    _pool.stop_idle()
 
 
 _pool = _Pool()
