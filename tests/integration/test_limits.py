@@ -4,7 +4,10 @@ import json
 import resource
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 import tactful
@@ -138,3 +141,21 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 """
     command = ["env", f"PYTHONPATH={workspace}", sys.executable, "-c", program]
     assert subprocess.check_output(command, text=True, timeout=120).endswith(f"0 {[1, 0] * 4} 1\n")
+
+
+def test_a_worker_that_is_paused_while_it_answers_loses_nothing(workspace, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    for name in "abcd":
+        (workspace / f"{name}.c").write_text("x; /*ab*/\n" * 10_000 + f"x; // {SWEARING}\n")
+    run = psutil.Popen([TACTFUL, "scan", ".", "--format=json", "--no-rewrite", "--output=out"])
+    deadline = time.monotonic() + 120  # An answer that is cut short is awaited for ever.
+    while run.poll() is None:
+        if time.monotonic() > deadline:
+            run.kill()
+        with suppress(psutil.NoSuchProcess):
+            for worker in run.children():
+                worker.suspend()
+                time.sleep(0.0002)
+                worker.resume()
+    report = json.loads((workspace / "out").read_text())
+    assert (len(report["findings"]), report["unread"]) == (4, [])

@@ -92,7 +92,9 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=dict(os.environ),  # A copy, as another thread's import may set a variable.
+            # A copy, as another thread's import may set a variable. An unbuffered write can be
+            # cut short by a pause, such as a laptop's sleep.
+            env=os.environ | {"PYTHONUNBUFFERED": ""},
             start_new_session=True,
         )
 
