@@ -2,6 +2,8 @@ name: Tone
 on:
   pull_request:
     types: [opened, edited, synchronize, reopened, labeled, unlabeled]
+  pull_request_review:
+  pull_request_review_comment:
   issue_comment: # zizmor: ignore[dangerous-triggers] The comment is only read, never run.
 permissions: {}
 jobs:

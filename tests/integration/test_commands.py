@@ -68,6 +68,13 @@ def test_check_reads_commits_edits_and_new_files_from_any_folder(tactful, reposi
     assert tactful("check", "--base", "main", "--head", "HEAD", *JSON).places == committed
 
 
+def test_a_branch_that_adds_nothing_says_so(tactful, repository):
+    repository.commit({"a.py": python(CLEAN)})
+    assert tactful("check").err == ""
+    repository.git("switch", "main")
+    assert "Nothing was added" in tactful("check").err
+
+
 def test_staged_reads_the_index(tactful, repository):
     repository.write({"a.py": python(ABUSE)})
     repository.git("add", "a.py")
@@ -300,6 +307,16 @@ def test_the_change_that_installs_tactful_has_no_finding(tactful, workspace, pla
     (workspace / "run.py").write_text('run("tactful check --staged", env["TACTFUL_TOKEN"])')
     result = tactful("scan", ".", "--format", "json")
     assert (result.json["scanned"]["files"], result.findings) == (2, [])
+
+
+def test_the_starter_workflow_is_the_manuals_first():
+    assert (ROOT / "templates/starter/github.yml").read_text() in (
+        ROOT / "docs/github.md"
+    ).read_text()
+
+
+def test_many_texts_have_one_format(tactful):
+    assert "--format sarif" in tactful("text", "--jsonl=-", "--format=sarif").error
 
 
 def test_a_misnamed_policy_is_pointed_out(tactful, workspace):

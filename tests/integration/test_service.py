@@ -74,6 +74,10 @@ def test_a_bad_request_is_told_why(service, body, status, said):
     assert (answer.status_code, said in answer.json()["error"]) == (status, True)
 
 
+def test_too_many_texts_are_to_be_split(service):
+    assert service.post("/v1/texts", texts=[""] * 10_001).json()["error"].endswith("Split it.")
+
+
 def test_a_body_without_a_length_is_limited_too(service):
     chunks = iter([b" " * 600_000] * 2)
     answer = requests.post(f"{service.url}/v1/check", chunks, headers=service.headers)
@@ -123,6 +127,7 @@ def test_check_and_ci_can_use_the_service_for_their_models(
     expected = tactful("check", "--format", "json").json
     assert "TACTFUL_API_TOKEN" in tactful("check", "--endpoint", service.url).error
     monkeypatch.setenv("TACTFUL_API_TOKEN", TOKEN)
+    assert "It takes no /v1" in tactful("check", "--endpoint", f"{service.url}/v1").error
     monkeypatch.setenv("TACTFUL_MODELS", "/nowhere")
     assert tactful("check", "--format", "json", "--endpoint", service.url).json == expected
     assert (

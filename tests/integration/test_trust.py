@@ -38,7 +38,7 @@ def test_the_template_comes_from_the_default_branch(platform, history, ci):
     history.commit({"tone.j2": "All is well.", "db.py": python(ABUSE)})
     ci(platform)
     assert "idiot" in platform.report
-    assert "Ask in the tone channel." in platform.report
+    assert "\n\nAsk in the tone channel." in platform.report
     assert "All is well" not in platform.report
 
 

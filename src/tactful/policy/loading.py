@@ -39,7 +39,7 @@ def load(text: str, name: str) -> Policy:
         raise file.error(
             error.problem_mark.line if error.problem_mark else 0,
             f"not valid YAML ({error.problem})",
-            "Indent with spaces, and put quotes around patterns that start with * or !.",
+            "Indent with spaces, and put quotes around values that start with * or !, or hold [.",
         ) from error
     except (yaml.YAMLError, RecursionError) as error:
         raise PolicyError(f"{name} is not YAML text, or is nested too deeply", _SEE) from error

@@ -53,8 +53,9 @@ def render(review: Review, page: Page) -> str:
         text = filled(report=_report(review, page, shown), phrases=page.phrases.table)
         if len(text.encode()) <= MAX_BYTES or not shown:
             text = text.encode()[:MAX_BYTES].decode(errors="ignore")
+            text = re.sub(r"\n{3,}", "\n\n", text.replace("\r", ""))
             # GitLab would run a line that starts with a slash as a quick action.
-            return re.sub(r"(?m)^/", "&#47;", text.replace("\r", "")).strip() + "\n"
+            return re.sub(r"(?m)^/", "&#47;", text).strip() + "\n"
         shown = shown * 3 // 4
 
 

@@ -35,13 +35,16 @@ def run(options: Namespace) -> int:
     else:
         change = changes.working_tree(repository, options.base, pipeline.screen)
     code = output.deliver(review := pipeline.review(progress.tracked(change)), found, options)
+    phrases = Phrases(found.policy.report.language)
     if (
         review.status == "fail"
         and options.format == "text"
         and (options.staged or options.commit_msg)
     ):
         hint = "hook_staged" if options.staged else "hook_message"
-        output.log(Phrases(found.policy.report.language).say(hint, file=options.commit_msg))
+        output.log(phrases.say(hint, file=options.commit_msg))
+    elif repository and not (options.staged or review.files or review.fragments or review.skipped):
+        output.log(phrases.say("nothing_added"))
     return code
 
 

@@ -24,9 +24,9 @@ _BATCH_CHARACTERS = 200_000
 def run(options: Namespace) -> int:
     found = policies.local(policies.project_root(Path.cwd()), options.policy, options.adapter)
     pipeline = wiring.pipeline(found, rewrite=options.rewrite, endpoint=options.endpoint)
-    if options.explain and options.format not in ("text", "json"):
+    if (options.explain or options.jsonl) and options.format not in ("text", "json"):
         raise InputError(
-            f"--explain does not go with --format {options.format}", "Use text or json."
+            f"--explain and --jsonl do not go with --format {options.format}", "Leave it out."
         )
     if options.jsonl is None:
         text = decode(output.read_input("-")) if options.text == "-" else options.text

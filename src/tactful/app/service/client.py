@@ -7,7 +7,7 @@ import requests
 
 from tactful.core.batching import batches
 from tactful.core.change import Fragment
-from tactful.core.errors import AdapterError, PlatformError
+from tactful.core.errors import AdapterError, NotFoundError, PlatformError
 from tactful.core.findings import Detection, Thresholds
 from tactful.inference.adapter import Adapter
 from tactful.platforms.http import Api, Endpoint, Response
@@ -48,9 +48,9 @@ class Service:
         try:
             model = self._api.get("/v1/model")
             self.thresholds = Thresholds(**model["thresholds"])
-        except (KeyError, TypeError) as error:
+        except (KeyError, TypeError, NotFoundError) as error:
             raise PlatformError(
-                f"{endpoint.url} is not a Tactful service", "Check --endpoint."
+                f"{endpoint.url} is not a Tactful service", "Check --endpoint. It takes no /v1."
             ) from error
         if adapter and adapter.digest not in model["adapters"].values():
             raise AdapterError(

@@ -79,8 +79,8 @@ def _application(settings: Settings, metrics: Metrics, bot: Bot) -> FastAPI:
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         deepest = max(error.errors(), key=lambda found: len(found["loc"]))
         place = ".".join(str(part)[:60] for part in deepest["loc"])
-        return problem(
-            422, f"{place}: {deepest['msg']}. Send application/json, as /docs describes."
-        )
+        is_long = deepest["type"].endswith("too_long")
+        remedy = "Split it" if is_long else "Send application/json, as /docs describes"
+        return problem(422, f"{place}: {deepest['msg']}. {remedy}.")
 
     return app
