@@ -6,6 +6,7 @@ import pytest
 
 from tactful.platforms import ledger
 from tactful.platforms.conversation import REPORT_MARK
+from tests.fakes.server import Refusal
 from tests.samples import ABUSE, CLEAN, POLITE, SWEARING, python
 
 
@@ -70,6 +71,18 @@ def test_only_a_writer_can_dismiss(platform, history, ci, who, words, code):
     platform.say(who, words.format(ci(platform).findings[0]["fingerprint"]))
     assert ci(platform).code == code
     assert ("dismissed by a maintainer" in platform.report) == (code == 0)
+
+
+def test_a_dismissal_that_cannot_be_verified_is_logged_and_not_counted(platform, history, ci):
+    def refuse(call):
+        if call.path.endswith(("/permission", "/members/all")):
+            raise Refusal(403, "Forbidden")
+
+    history.commit({"db.py": python(ABUSE)})
+    platform.say("maintainer", f"/tactful dismiss {ci(platform).findings[0]['fingerprint']}")
+    platform.before = refuse
+    result = ci(platform)
+    assert (result.code, "by maintainer is not counted" in result.err) == (1, True)
 
 
 def test_a_reply_to_a_line_comment_needs_no_fingerprint(platform, history, ci):

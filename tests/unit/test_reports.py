@@ -192,6 +192,7 @@ def test_scanned_text_stays_text(text):
         "{% include '../pyproject.toml' %}",
         "{{ nothing.here }}",
         "{% if %}",
+        "{% extends 'report.md.j2' %}\n{% block foter %}Ask us.{% endblock %}",
         "{% for note in report.notes %}{{ note.txt }}{% endfor %}",
     ],
 )

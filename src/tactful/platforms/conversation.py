@@ -1,11 +1,11 @@
 """What the comments on a change say: our own marks, people's words, and their dismissals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from tactful.core.change import Message
-from tactful.platforms.interface import MARKER, Comment, Forum, Request
+from tactful.platforms.interface import MARKER, Comment, Request
 
 REPORT_MARK = f"{MARKER}report -->"
 REVIEW_MARK = f"{MARKER}review -->"
@@ -47,9 +47,9 @@ def messages(comments: Sequence[Comment], request: Request) -> list[Message]:
     ]
 
 
-def dismissed(comments: Sequence[Comment], forum: Forum) -> set[str]:
+def dismissed(comments: Sequence[Comment], can_write: Callable[[str], bool]) -> set[str]:
     """In reply to a line comment of ours, the command needs no fingerprint."""
-    can_write = cache(forum.can_write)
+    can_write = cache(can_write)
     threads = {comment.thread: found for comment in comments if (found := fingerprint_of(comment))}
     fingerprints: set[str] = set()
     for comment in comments:

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateSyntaxError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tactful.core.assets import TEMPLATES
@@ -34,7 +34,7 @@ def fill(name: str, **values: Any) -> str:
 
 def _filled(template: TeamTemplate, values: dict[str, Any]) -> str:
     try:
-        text = _environment().from_string(template.source).render(**values)
+        text = _environment().from_string(_parsed(template.source)).render(**values)
     except TemplateSyntaxError as error:
         raise PolicyError(
             f"{template.name}, line {error.lineno}: {error.message}", _REMEDY
@@ -44,6 +44,18 @@ def _filled(template: TeamTemplate, values: dict[str, Any]) -> str:
     except Exception as error:  # A team's template can raise anything.
         raise PolicyError(f"The report template failed: {str(error)[:600]}", _REMEDY) from error
     return text[:MAX_CHARACTERS].encode(errors="replace").decode()
+
+
+def _parsed(source: str) -> nodes.Template:
+    """Jinja itself ignores a block that overrides nothing."""
+    tree = _environment().parse(source)
+    if tree.find(nodes.Extends):
+        known = _environment().get_template("report.md.j2").blocks
+        for node in tree.body:
+            if isinstance(node, nodes.Block) and node.name not in known:
+                problem = f"the report has no block `{node.name}`, only {', '.join(known)}"
+                raise TemplateSyntaxError(problem, node.lineno)
+    return tree
 
 
 @cache

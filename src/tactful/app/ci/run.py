@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from tactful.app import policies, wiring
+from tactful.app import output, policies, wiring
 from tactful.app.ci import planning
 from tactful.app.policies import FoundPolicy
 from tactful.core.errors import (
@@ -117,11 +117,19 @@ def _review(
     label = pipeline.rules.policy.override_label.casefold()
     overrulings = Overrulings(
         label=any(label == given.casefold() for given in request.labels),
-        dismissed=conversation.dismissed(comments, target.forum) if target.forum else (),
+        dismissed=conversation.dismissed(comments, partial(_may_dismiss, target)),
     )
     messages = [*change.messages, *conversation.messages(comments, request)]
     earlier = {entry.fingerprint for entry in _earlier(comments)}
     return pipeline.review(replace(change, messages=messages), overrulings, earlier)
+
+
+def _may_dismiss(target: Target, author: str) -> bool:
+    try:
+        return target.forum is not None and target.forum.can_write(author)
+    except ForbiddenError:
+        output.log(f"A dismissal by {author} is not counted: this token cannot see their access.")
+        return False
 
 
 def _earlier(comments: list[Comment]) -> list[ledger.Entry]:

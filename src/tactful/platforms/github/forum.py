@@ -43,7 +43,7 @@ class GitHubForum:
     def can_write(self, author: str) -> bool:
         try:
             found = self._api.get(f"{self._root}/collaborators/{quote(author)}/permission")
-        except (NotFoundError, ForbiddenError):
+        except NotFoundError:
             return False
         return found["permission"] in ("admin", "write")
 
