@@ -52,7 +52,7 @@ def probes(folder: ModelFolder) -> list[Probe]:
 
 
 def answers(folder: ModelFolder, suite: Sequence[Probe], adapters: Sequence[Adapter]) -> Answers:
-    """Each probe is one passage."""
+    """Each probe is one passage, which fits one window."""
     adapted = lora.combined(folder, adapters)
     classifier, tokenizer = Classifier(folder, adapted), folder.tokenizer()
 

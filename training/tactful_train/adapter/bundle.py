@@ -15,6 +15,7 @@ from tactful.detect import probing
 from tactful.detect.preparation import passages
 from tactful.detect.probing import HARMLESS, ORDINARY, Probe
 from tactful.extract.fragments import from_file
+from tactful.inference.cascade import MAX_TOKENS
 from tactful.inference.folder import MANIFEST, ModelFolder
 from tactful_train.adapter.settings import GENERAL
 from tactful_train.data.rows import Row, write_json_lines
@@ -29,14 +30,17 @@ _LONGEST = 160
 def write(sources: Sources, folder: Path) -> None:
     """The probes are written dev rows, which no model is trained on, and Tactful's own source."""
     rng, manifest = random.Random(0), json.loads((folder / MANIFEST).read_bytes())
+    tokenizer = ModelFolder(folder).tokenizer()
+
+    def is_one_window(row: Row) -> bool:
+        found = passages(row.text, row.kind)
+        return len(found) == 1 and len(tokenizer.encode(found[0].text)) <= MAX_TOKENS
 
     def some(rows: list[Row], count: int) -> list[Row]:
         short = [
             row
             for row in rows
-            if len(row.text) < _LONGEST
-            and row.lang in ("en", "zh")
-            and len(passages(row.text, row.kind)) == 1
+            if len(row.text) < _LONGEST and row.lang in ("en", "zh") and is_one_window(row)
         ]
         return rng.sample(short, min(count, len(short)))
 
