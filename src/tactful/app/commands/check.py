@@ -7,6 +7,7 @@ from pathlib import Path
 from tactful.app import output, policies, progress, wiring
 from tactful.core.change import Change, Screen
 from tactful.core.errors import InputError
+from tactful.core.findings import Review
 from tactful.platforms.local import changes, texts
 from tactful.platforms.local.git import Repository
 from tactful.report.phrases import Phrases
@@ -35,17 +36,19 @@ def run(options: Namespace) -> int:
     else:
         change = changes.working_tree(repository, options.base, pipeline.screen)
     code = output.deliver(review := pipeline.review(progress.tracked(change)), found, options)
-    phrases = Phrases(found.policy.report.language)
-    if (
-        review.status == "fail"
-        and options.format == "text"
-        and (options.staged or options.commit_msg)
-    ):
-        hint = "hook_staged" if options.staged else "hook_message"
-        output.log(phrases.say(hint, file=options.commit_msg))
-    elif repository and not (options.staged or review.files or review.fragments or review.skipped):
-        output.log(phrases.say("nothing_added"))
+    if hint := _hint(options, review, is_file):
+        output.log(Phrases(found.policy.report.language).say(hint, file=options.commit_msg))
     return code
+
+
+def _hint(options: Namespace, review: Review, is_file: bool) -> str | None:
+    if options.staged or options.commit_msg:
+        if review.status != "fail" or options.format != "text":
+            return None
+        return "hook_staged" if options.staged else "hook_message"
+    return (
+        None if is_file or review.files or review.fragments or review.skipped else "nothing_added"
+    )
 
 
 def _from_file(options: Namespace, root: Path, screen: Screen) -> Change:
